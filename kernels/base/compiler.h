@@ -1,0 +1,38 @@
+/* What the kernels ask of GCC and Clang beyond ISO C. */
+#ifndef BRISK_BASE_COMPILER_H
+#define BRISK_BASE_COMPILER_H
+
+#define INLINE static inline __attribute__((always_inline))
+#define NOINLINE __attribute__((noinline))
+#define ALIGNED(bytes) __attribute__((aligned(bytes)))
+
+/* A loop of at most 32 turns, unrolled whole so that the arrays that it indexes stay in registers.
+ */
+#ifdef __clang__
+#define UNROLLED_FOR _Pragma("clang loop unroll(full)") for
+#else
+#define UNROLLED_FOR _Pragma("GCC unroll 32") for
+#endif
+
+/* Picks lanes of two vectors of one `type`, by constant indices that run through a, then b. */
+#ifdef __clang__
+#define SHUFFLE(type, a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
+#else
+#define SHUFFLE(type, a, b, ...) __builtin_shuffle(a, b, (type){__VA_ARGS__})
+#endif
+
+/* The initialiser of a scheme's back ends by level: prefix_portable, prefix_avx2 and so on. */
+#ifdef __x86_64__
+#define BACKENDS_BY_LEVEL(prefix) {&prefix##_portable, &prefix##_avx2, &prefix##_avx512}
+#else
+#define BACKENDS_BY_LEVEL(prefix) {&prefix##_portable}
+#endif
+
+/* States a bound at a seam. Compiled only with BRISK_DEBUG, since it may branch on secrets. */
+#ifdef BRISK_DEBUG
+#define ASSERT_BOUND(condition) ((condition) ? (void)0 : __builtin_trap())
+#else
+#define ASSERT_BOUND(condition) ((void)sizeof(condition))
+#endif
+
+#endif

@@ -1,0 +1,50 @@
+/* Handling secrets: masks instead of branches, wiping, and the one way for a value to go public. */
+#ifndef BRISK_BASE_SECRET_H
+#define BRISK_BASE_SECRET_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#include "base/compiler.h"
+
+/* Hides a value from the optimiser, which could otherwise turn a mask back into a branch. */
+INLINE uint64_t opaque(uint64_t value)
+{
+    __asm__("" : "+r"(value));
+    return value;
+}
+
+/* All ones for the bit 1, zero for 0. */
+INLINE uint64_t mask_of_bit(uint64_t bit)
+{
+    return opaque(0 - bit);
+}
+
+INLINE uint64_t mask_if_zero(uint64_t value)
+{
+    return mask_of_bit((~value & (value - 1)) >> 63);
+}
+
+INLINE void wipe(void *memory, size_t size)
+{
+    memset(memory, 0, size);
+    __asm__ volatile("" : : "r"(memory) : "memory");
+}
+
+/* Wipes `size` bytes of stack below the caller's frame. A public function does its secret work in
+ * a NOINLINE callee and then calls this, which also reaches what the compiler spilled. */
+void brisk_wipe_stack(size_t size);
+
+/* Marks bytes that derive from a secret as public; each use says why that is safe. It does nothing
+ * here. The constant-time check links its own in its place, so it tests the objects that ship. */
+void brisk_declassify(const void *memory, size_t size);
+
+INLINE bool declassify_bool(bool value)
+{
+    brisk_declassify(&value, sizeof value);
+    return value;
+}
+
+#endif

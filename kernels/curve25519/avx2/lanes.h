@@ -1,0 +1,204 @@
+/* Four field elements in radix 2^25.5: limbs of 26 and 25 bits in turn. See lanes/arithmetic.h for
+ * the roles.
+ *
+ * tight: limbs below 2^26 + 2^18 and 2^25 + 2^18 in turn.   product: below 2^59.
+ * carry: takes limbs up to 2^64 - 2^40. */
+#ifndef BRISK_CURVE25519_AVX2_LANES_H
+#define BRISK_CURVE25519_AVX2_LANES_H
+
+#include "base/secret.h"
+#include "base/vec256.h"
+#include "curve25519/backend.h"
+
+enum { LANES = 4, LIMBS = 10 };
+typedef u64x4 word;
+
+typedef struct {
+    word limb[LIMBS];
+} tight;
+
+typedef struct {
+    word limb[LIMBS];
+} loose;
+
+INLINE int limb_bits(int i)
+{
+    return 26 - i % 2;
+}
+
+INLINE uint64_t limb_mask(int i)
+{
+    return (UINT64_C(1) << limb_bits(i)) - 1;
+}
+
+INLINE uint64_t narrow_limb_of_p(int i)
+{
+    return i == 0 ? limb_mask(0) - 18 : limb_mask(i);
+}
+
+INLINE uint64_t negation_bias(int i)
+{
+    return narrow_limb_of_p(i) << 36;
+}
+
+INLINE void carry_limb(loose *a, int i)
+{
+    word up = a->limb[i] >> limb_bits(i);
+
+    a->limb[i] &= limb_mask(i);
+    if (i < 9)
+        a->limb[i + 1] += up;
+    else
+        a->limb[0] += up + opaque256(up + up) + (up << 4);
+}
+
+/* Two chains run side by side, from limbs 0 and 5. */
+INLINE tight carry(loose a)
+{
+    tight r;
+
+    UNROLLED_FOR (int i = 0; i < 6; i++) {
+        carry_limb(&a, i);
+        carry_limb(&a, (i + 5) % 10);
+    }
+    UNROLLED_FOR (int i = 0; i < LIMBS; i++)
+        r.limb[i] = a.limb[i];
+    return r;
+}
+
+/* Keeps the compiler from regrouping the sums, which would spill every partial product. */
+INLINE word mul_add(word sum, word a, word b)
+{
+    return opaque256(sum + mul32(a, b));
+}
+
+INLINE word times_19(word a)
+{
+    return mul32(a, opaque256((word){19, 19, 19, 19}));
+}
+
+/* Limbs i and j meet in column i + j mod 10: twice if both are odd, and 19 times if it wraps.
+ * Also takes limbs up to 3 times the tight bound, and then returns limbs below 2^63. */
+INLINE loose mul(tight a, tight b)
+{
+    word factors[2 * LIMBS];
+    loose r;
+
+    UNROLLED_FOR (int j = 0; j < LIMBS; j++) {
+        factors[LIMBS + j] = b.limb[j];
+        if (j > 0)
+            factors[j] = times_19(b.limb[j]);
+    }
+    /* Ten sums fill most registers, so the factors stay in memory. Two limbs of a go through them
+     * together, which halves the loads. */
+    UNROLLED_FOR (int i = 0; i < LIMBS; i += 2) {
+        word even = a.limb[i], odd = a.limb[i + 1], odd_twice = odd + odd;
+
+        __asm__("" : "+m"(factors));
+        word below = factors[LIMBS - 1 - i];
+        UNROLLED_FOR (int k = 0; k < LIMBS; k++) {
+            word first = mul32(k % 2 == 0 ? odd_twice : odd, below);
+
+            below = opaque256(factors[LIMBS + k - i]);
+            r.limb[k] = mul_add(i == 0 ? first : opaque256(r.limb[k] + first), even, below);
+        }
+    }
+    return r;
+}
+
+INLINE loose square(tight a)
+{
+    word factors[2 * LIMBS];
+    loose r;
+
+    UNROLLED_FOR (int j = 0; j < LIMBS; j++) {
+        factors[LIMBS + j] = a.limb[j];
+        if (j >= 5)
+            factors[j] = times_19(a.limb[j]);
+    }
+    UNROLLED_FOR (int i = 0; i < LIMBS; i++) {
+        __asm__("" : "+m"(factors));
+        word once = factors[LIMBS + i], twice = once + once;
+        const word multiples[3] = {once, twice, twice + twice};
+
+        UNROLLED_FOR (int j = i; j < LIMBS; j++) {
+            int k = (i + j) % LIMBS;
+            word left = multiples[(i < j) + (i & j & 1)], right = factors[LIMBS + k - i];
+            r.limb[k] = i == 0 ? mul32(left, right) : mul_add(r.limb[k], left, right);
+        }
+    }
+    return r;
+}
+
+INLINE tight from_radix51(const word limbs[5])
+{
+    tight r;
+    UNROLLED_FOR (int i = 0; i < 5; i++) {
+        r.limb[2 * i] = limbs[i] & limb_mask(0);
+        r.limb[2 * i + 1] = limbs[i] >> 26;
+    }
+    return r;
+}
+
+INLINE void to_radix51(word limbs[5], tight a)
+{
+    word up = {0};
+
+    UNROLLED_FOR (int i = 0; i < 5; i++) {
+        word joined = a.limb[2 * i] + (a.limb[2 * i + 1] << 26);
+        limbs[i] = (joined & LOW_51_BITS) + up;
+        up = joined >> 51;
+    }
+    limbs[0] += times_19(up);
+}
+
+INLINE word opaque_word(word value)
+{
+    return opaque256(value);
+}
+
+/* VPERMD's indices for both halves of the 64-bit lanes that `index` names, mod 4. */
+INLINE __m256i half_lane_indices(word index)
+{
+    index &= 3;
+    return (__m256i)(index << 1 | index << 33 | UINT64_C(1) << 32);
+}
+
+INLINE word permute_word(word value, word index)
+{
+    return (word)_mm256_permutevar8x32_epi32((__m256i)value, half_lane_indices(index));
+}
+
+typedef struct {
+    word index, upper_four;
+} selector;
+
+INLINE selector selector_of(word index)
+{
+    return (selector){index, opaque256(0 - (index >> 2 & 1))};
+}
+
+INLINE word pick(const uint64_t entries[8], selector entry)
+{
+    word lower = permute_word(load256(entries), entry.index);
+    word upper = permute_word(load256(entries + 4), entry.index);
+    return (word)_mm256_blendv_pd((__m256d)lower, (__m256d)upper, (__m256d)entry.upper_four);
+}
+
+INLINE word replace_lane(word value, int lane, word from)
+{
+    return lane == 1   ? SHUFFLE(word, value, from, 0, 5, 2, 3)
+           : lane == 2 ? SHUFFLE(word, value, from, 0, 1, 6, 3)
+                       : SHUFFLE(word, value, from, 0, 1, 2, 7);
+}
+
+#define QUAD_SHUFFLE(v, a, b, c, d) SHUFFLE(word, v, v, a, b, c, d)
+
+INLINE word load_quads(const addend *const entries[1], int i)
+{
+    return load256(entries[0]->limb[i]);
+}
+
+#include "curve25519/lanes/arithmetic.h"
+
+#endif

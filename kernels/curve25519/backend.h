@@ -1,0 +1,81 @@
+/* The Curve25519 seam: whole scalar multiplications. Field elements cross it with reduced limbs
+ * (see field.h), both ways. */
+#ifndef BRISK_CURVE25519_BACKEND_H
+#define BRISK_CURVE25519_BACKEND_H
+
+#include <brisk/curve25519.h>
+
+#include "curve25519/tables.h"
+
+/* (X : Y : Z) on the Edwards curve. */
+typedef struct {
+    fe x, y, z;
+} point;
+
+typedef struct {
+    fe x, y;
+} affine_point;
+
+/* A scalar below 2^255 plus 0x77...7: each nibble, less 7, is a signed digit from -7 to 8. */
+typedef struct {
+    uint64_t word[4];
+} comb_scalar;
+
+/* A sum of multiples of two given points, B and 2^128 B, in that order: each scalar in
+ * non-adjacent form. A digit is 0, or odd and below 2^(window - 1) in magnitude. */
+enum { POINT_WINDOW = 5, POINT_MULTIPLES = 1 << (POINT_WINDOW - 2), SUM_TERMS = 4 };
+typedef struct {
+    affine_point points[2];
+    int length;
+    int8_t digits[256][SUM_TERMS]; /* by bit; zero from `length` up */
+} public_sum;
+
+enum { MAX_LANES = 8 };
+
+typedef struct {
+    /* RFC 7748's ladder, less the final division: the result is x / z. Constant time.
+     * In: k is clamped. */
+    void (*ladder)(fe *x, fe *z, const scalar *k, const fe *u);
+
+    /* k B, with one scalar split over the lanes. Constant time. */
+    void (*base_mul)(point *out, const comb_scalar *k);
+
+    /* k[i] B for `lanes` scalars, one in each lane. Constant time. */
+    void (*base_mul_lanes)(point *out, const comb_scalar *k);
+    size_t lanes;
+
+    /* Squares each of two elements `times` times. */
+    void (*square_pair)(fe pair[2], int times);
+
+    /* Variable time. */
+    void (*evaluate_sum)(point *out, const public_sum *sum);
+} curve25519_backend;
+
+extern const curve25519_backend brisk_curve25519_portable, brisk_curve25519_avx2,
+    brisk_curve25519_avx512;
+
+/* NULL for a level that this build lacks. */
+INLINE const curve25519_backend *backend_at(brisk_level level)
+{
+    static const curve25519_backend *const backends[BRISK_LEVEL_COUNT] =
+        BACKENDS_BY_LEVEL(brisk_curve25519);
+    return backends[level];
+}
+
+/* Operations that have a file to themselves. */
+void brisk_square_pair_portable(fe pair[2], int times);
+void brisk_square_pair_avx2(fe pair[2], int times);
+void brisk_ladder_portable(fe *x, fe *z, const scalar *k, const fe *u);
+void brisk_ladder_avx2(fe *x, fe *z, const scalar *k, const fe *u);
+void brisk_ladder_avx512(fe *x, fe *z, const scalar *k, const fe *u);
+
+/* (A - 2) / 4 of the Montgomery curve. */
+enum { A24 = 121665 };
+
+/* Whether the ladder's step for `bit` doubles the other point than the step before it did. */
+INLINE uint64_t ladder_swap_bit(const scalar *k, unsigned bit)
+{
+    return (k->word[bit / 64] >> bit % 64 ^ k->word[(bit + 1) / 64] >> (bit + 1) % 64) & 1;
+}
+
+#endif

@@ -1,0 +1,91 @@
+#include "curve25519/portable/lanes.h"
+
+#include "curve25519/lanes/edwards.h"
+
+#include "curve25519/lanes/comb.h"
+
+/* A point ready to be added. */
+typedef struct {
+    addends rest;
+    tight z;
+} cached_point;
+
+static void add_cached(points *p, const cached_point *q)
+{
+    loose z_product = mul(p->z, q->z);
+    add_points(p, &q->rest, &z_product);
+}
+
+static cached_point cache(const points *p)
+{
+    return (cached_point){addends_of(p), p->z};
+}
+
+/* 1, 3, 5, ... times a point. */
+static void tabulate(cached_point table[POINT_MULTIPLES], const affine_point *from)
+{
+    tight x = as_lane(from->x), y = as_lane(from->y);
+    points multiple = {x, y, as_lane(FE_ONE), mul(x, y)}, twice = multiple;
+
+    double_points(&twice, true);
+    cached_point step = cache(&twice);
+    for (int n = 0; n < POINT_MULTIPLES; n++) {
+        if (n > 0)
+            add_cached(&multiple, &step);
+        table[n] = cache(&multiple);
+    }
+}
+
+static addends base_multiple(const addend *entry)
+{
+    addends q;
+
+    EACH_LIMB (i) {
+        q.y_minus_x.limb[i][0] = entry->limb[i][Y_MINUS_X];
+        q.y_plus_x.limb[i][0] = entry->limb[i][Y_PLUS_X];
+        q.t_times_2d.limb[i][0] = entry->limb[i][T_TIMES_2D];
+    }
+    return q;
+}
+
+static addends with_sign(addends q, int digit)
+{
+    if (digit > 0)
+        return q;
+    return (addends){q.y_plus_x, q.y_minus_x, sub(as_lane(FE_ZERO), q.t_times_2d)};
+}
+
+static void evaluate_sum(point *out, const public_sum *sum)
+{
+    cached_point multiples[2][POINT_MULTIPLES];
+    points total = {as_lane(FE_ZERO), as_lane(FE_ONE), as_lane(FE_ONE), as_lane(FE_ZERO)};
+
+    tabulate(multiples[0], &sum->points[0]);
+    tabulate(multiples[1], &sum->points[1]);
+    for (int bit = sum->length - 1; bit >= 0; bit--) {
+        const int8_t *digits = sum->digits[bit];
+
+        double_points(&total, (digits[0] | digits[1] | digits[2] | digits[3]) != 0);
+        for (int term = 0; term < SUM_TERMS; term++) {
+            int digit = (int)digits[term], index = __builtin_abs(digit) / 2;
+
+            if (digit != 0 && term < 2) {
+                const cached_point *q = &multiples[term][index];
+                add_cached(&total, &(cached_point){with_sign(q->rest, digit), q->z});
+            } else if (digit != 0) {
+                addends q = with_sign(base_multiple(&brisk_base_multiples[term - 2][index]), digit);
+                add_points(&total, &q, &total.z);
+            }
+        }
+    }
+    store_points(out, &total, 1);
+}
+
+const curve25519_backend brisk_curve25519_portable = {
+    .ladder = brisk_ladder_portable,
+    .base_mul = base_mul,
+    .base_mul_lanes = base_mul_lanes,
+    .lanes = LANES,
+    .square_pair = brisk_square_pair_portable,
+    .evaluate_sum = evaluate_sum,
+};

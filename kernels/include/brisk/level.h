@@ -1,0 +1,16 @@
+/* Back ends. Every kernel takes the level to run on as its first argument.
+ *
+ * Pass only a level that brisk_cpu_levels() reports and that the scheme's self-test accepts.
+ * All levels give the same bytes. Kernels keep no state and may be called from any thread. */
+#ifndef BRISK_LEVEL_H
+#define BRISK_LEVEL_H
+
+typedef enum { BRISK_PORTABLE, BRISK_AVX2, BRISK_AVX512, BRISK_LEVEL_COUNT } brisk_level;
+
+/* Bit n is set if this build, CPU and operating system can run level n. Slow in a VM: ask once. */
+unsigned brisk_cpu_levels(void);
+
+/* "portable", "avx2" or "avx512". */
+const char *brisk_level_name(brisk_level level);
+
+#endif
