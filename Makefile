@@ -1,22 +1,117 @@
-# `make help` lists the targets and variables.
+define HELP
+make            build the provider, libbrisk.a and an openssl.cnf that turns the provider on
+make demo       nginx and unbound on loopback, with and without brisk
+make test       all tests; PYTEST_ARGS='-k word' picks some
+make test-ct    only the constant-time checks
+make bench      each operation beside stock OpenSSL and the fastest peers
+make lint       formatters, linters and the check that generated files are current
+make format     rewrite the sources in the project's format
+make clean      remove the build folder
+
+BUILD=dir             build there instead of in build/
+OPENSSL_PREFIX=dir    build for the OpenSSL installed there
+MODEL=1               build the avx512 back ends over their plain-C model
+CC, CFLAGS, CPPFLAGS and LDFLAGS work as usual.
+endef
 
 BUILD ?= build
 CFLAGS ?= -O2 -g
-override BUILD := $(patsubst $(CURDIR)/%,%,$(abspath $(BUILD)))
+# Relative where it can be, since make cannot cope with a space in the checkout's own path.
+override BUILD := $(patsubst ./%,%,$(shell realpath -m --relative-base=. -- '$(BUILD)'))
+# Where scripts/setup.sh puts what the demo, tests and benchmarks need.
+TOOLS := $(shell scripts/setup.sh --where)
 
 .DELETE_ON_ERROR:
-.PHONY: all FORCE
-all: $(BUILD)/libbrisk.a
+.PHONY: all demo test test-ct bench lint format clean help FORCE
 
-LEVELS := portable $(if $(findstring x86_64,$(shell $(CC) -dumpmachine)),avx2 avx512)
+all: $(BUILD)/brisk.so $(BUILD)/libbrisk.a $(BUILD)/openssl.cnf
+
+# Flags
+
+X86_64 := $(findstring x86_64,$(shell $(CC) -dumpmachine 2>/dev/null))
+LEVELS := portable $(if $(X86_64),avx2 avx512)
+
+# A file gets these only if it lies in a folder of that name.
 FLAGS_avx2 := -mavx2 -mbmi -mbmi2 -madx -mpopcnt
-FLAGS_avx512 := $(FLAGS_avx2) -mavx512f -mavx512bw -mavx512vl -mavx512dq -mavx512ifma \
-	-mavx512vbmi -mavx512vbmi2
-ALL_CFLAGS = -std=gnu11 -Wall -Wextra -Ikernels -Ikernels/include -fPIC -fstack-usage $(CFLAGS)
-KERNEL_SOURCES := $(wildcard kernels/*/*.c $(LEVELS:%=kernels/*/%/*.c))
-$(BUILD)/obj/%.o: %.c
+AVX512 := -mavx512f -mavx512bw -mavx512vl -mavx512dq -mavx512ifma -mavx512vbmi -mavx512vbmi2
+FLAGS_avx512 := $(FLAGS_avx2) $(if $(MODEL),-Wno-psabi,$(AVX512))
+
+HARDENING := -fstack-protector-strong -fstack-clash-protection $(if $(X86_64),-fcf-protection) \
+	$(if $(findstring FORTIFY,$(CPPFLAGS) $(CFLAGS)),,-U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=2)
+SOURCE_FLAGS := -std=gnu11 -D_GNU_SOURCE -I. -Ikernels -Ikernels/include \
+	$(if $(OPENSSL_PREFIX),-isystem $(OPENSSL_PREFIX)/include) $(if $(MODEL),-DBRISK_MODEL) \
+	-Wall -Wextra -Wshadow -Wmissing-prototypes
+COMPILE := $(CC) $(SOURCE_FLAGS) -fPIC -fvisibility=hidden $(HARDENING) $(CPPFLAGS) $(CFLAGS)
+
+# Binding now also keeps the dynamic linker from saving vector registers, and the secrets in them,
+# to the stack at a first call.
+LINK := $(CC) $(CFLAGS) -Wl,-z,relro,-z,now,-z,noexecstack $(LDFLAGS)
+OPENSSL_LIBDIRS := $(if $(OPENSSL_PREFIX),$(realpath $(addprefix $(OPENSSL_PREFIX)/,lib64 lib)))
+LIBCRYPTO := $(foreach dir,$(OPENSSL_LIBDIRS),-L$(dir) -Wl,-rpath,$(dir)) -lcrypto
+
+# The product
+
+objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(sort $(wildcard $(1))))
+KERNELS := $(call objects,kernels/*/*.c $(LEVELS:%=kernels/*/%/*.c))
+RUNTIME := $(call objects,runtime/*.c)
+PROVIDER := $(call objects,provider/*.c)
+
+# Writes standard input to the target only if it differs, so that nothing is rebuilt needlessly.
+UPDATE = cat >$@.new && { cmp -s $@.new $@ && rm $@.new || mv $@.new $@; }
+
+$(BUILD)/flags: export FLAGS = $(COMPILE) $(LINK) $(LIBCRYPTO)
+$(BUILD)/flags: FORCE
+	@mkdir -p $(@D) && echo "$$FLAGS" | { $(UPDATE); }
+
+$(BUILD)/obj/%.o: %.c $(BUILD)/flags
 	@mkdir -p $(@D)
-	$(CC) $(ALL_CFLAGS) $(FLAGS_$(notdir $(<D))) -MMD -MP -c $< -o $@
-$(BUILD)/libbrisk.a: $(KERNEL_SOURCES:%.c=$(BUILD)/obj/%.o)
+	$(COMPILE) $(FLAGS_$(notdir $(<D))) -MMD -MP -c $< -o $@
+
+$(BUILD)/libbrisk.a: $(KERNELS)
 	rm -f $@ && $(AR) qcs $@ $^
+
+# By rename, since writing over a loaded module crashes the programs that use it.
+$(BUILD)/brisk.so: $(PROVIDER) $(RUNTIME) $(BUILD)/libbrisk.a
+	$(LINK) -shared $^ $(LIBCRYPTO) -o $@.new && mv $@.new $@
+
+$(BUILD)/openssl.cnf: FORCE
+	@mkdir -p $(@D) && scripts/write-config.sh "$$(realpath $(@D))/brisk.so" | { $(UPDATE); }
+
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
+include e2e/programs.mk tests/programs.mk scripts/bench/programs.mk
+
+# Everyday commands. Each sets itself up first, so it works on a fresh machine.
+
+JOBS := -j$(shell nproc)
+export PATH := $(PATH):$(TOOLS)/bin:$(TOOLS)/venv/bin
+PYTHON := '$(TOOLS)/venv/bin/python'
+
+demo:
+	@scripts/setup.sh demo
+	@$(MAKE) -s $(JOBS) all $(BUILD)/load-client
+	@python3 -m e2e.demo --build $(BUILD)
+
+test:
+	@scripts/setup.sh test
+	$(PYTHON) -m pytest --build $(BUILD) $(PYTEST_ARGS)
+
+test-ct:
+	@scripts/setup.sh test-ct
+	$(PYTHON) -m pytest --build $(BUILD) tests/test_constant_time.py $(PYTEST_ARGS)
+
+bench:
+	@scripts/setup.sh bench
+	@$(MAKE) -s $(JOBS) all $(BUILD)/bench $(BUILD)/footprint
+	@python3 scripts/bench/report.py --build $(BUILD) --tools '$(TOOLS)' $(BENCH_ARGS)
+
+lint format:
+	@scripts/setup.sh lint
+	@SOURCE_FLAGS='$(SOURCE_FLAGS)' FLAGS_avx2='$(FLAGS_avx2)' FLAGS_avx512='$(FLAGS_avx512)' \
+		scripts/lint.sh $@
+
+clean:
+	rm -rf $(if $(wildcard $(BUILD)/flags),$(BUILD))
+
+help: export TEXT = $(HELP)
+help:
+	@echo "$$TEXT"

@@ -1,0 +1,1 @@
+"""End-to-end measurement: real servers on loopback, and a client that loads them."""

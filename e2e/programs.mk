@@ -1,0 +1,2 @@
+$(BUILD)/load-client: $(call objects,e2e/*.c)
+	$(LINK) $^ -lssl $(LIBCRYPTO) -o $@

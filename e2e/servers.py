@@ -1,0 +1,105 @@
+"""Starts and stops nginx and unbound on loopback, from the examples in conf/."""
+
+import shutil
+import socket
+import subprocess
+import tempfile
+import time
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from e2e.certificates import Identity
+from e2e.counters import read_counters
+from e2e.openssl import ROOT, OpenSSL, RunError
+
+START_SECONDS = 20
+
+
+@dataclass(frozen=True)
+class Kind:
+    name: str
+    protocol: str  # as the load client names it
+    example_port: int
+    arguments: tuple[str, ...]
+
+
+NGINX = Kind("nginx", "http", 8443, ("-p", ".", "-e", "stderr", "-c", "nginx.conf"))
+UNBOUND = Kind("unbound", "dns", 8853, ("-d", "-c", "unbound.conf"))
+
+
+@dataclass(frozen=True)
+class Server:
+    kind: Kind
+    port: int
+    identity: Identity
+    pid: int
+
+    def processes(self) -> list[int]:
+        """The server and its workers."""
+        children = Path(f"/proc/{self.pid}/task/{self.pid}/children").read_text()
+        return [self.pid, *map(int, children.split())]
+
+    def cpu_seconds(self) -> float:
+        threads = (t for pid in self.processes() for t in Path(f"/proc/{pid}/task").iterdir())
+        return sum(int((thread / "schedstat").read_text().split()[0]) for thread in threads) / 1e9
+
+    def counters(self) -> Counter[str]:
+        return sum(map(read_counters, self.processes()), Counter())
+
+
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return int(probe.getsockname()[1])
+
+
+def is_listening(port: int) -> bool:
+    """Looks without connecting, since a server would count a probe as a client."""
+    sockets = (line.split() for line in Path("/proc/net/tcp").read_text().splitlines())
+    return any(fields[1].endswith(f":{port:04X}") and fields[3] == "0A" for fields in sockets)
+
+
+@contextmanager
+def listening(
+    command: list[str], port: int, environment: dict[str, str], folder: Path
+) -> Iterator[int]:
+    """Runs a server until the block ends, and gives its process id once it listens."""
+    log = folder / "server.log"
+    with log.open("w") as output:
+        process = subprocess.Popen(
+            command,
+            env=environment,
+            cwd=folder,
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=output,
+        )
+    try:
+        deadline = time.monotonic() + START_SECONDS
+        while not is_listening(port):
+            if process.poll() is not None or time.monotonic() > deadline:
+                raise RunError(f"{command[0]} did not start:\n{log.read_text()}")
+            time.sleep(0.01)
+        yield process.pid
+    finally:
+        process.terminate()
+        try:
+            process.wait(START_SECONDS)
+        except subprocess.TimeoutExpired:
+            process.kill()
+            process.wait()
+
+
+@contextmanager
+def serving(kind: Kind, openssl: OpenSSL, identity: Identity) -> Iterator[Server]:
+    with tempfile.TemporaryDirectory(prefix=f"brisk-{kind.name}-") as name:
+        folder, port, config = Path(name), free_port(), f"{kind.name}.conf"
+        example = (ROOT / "conf" / config).read_text()
+        (folder / config).write_text(example.replace(str(kind.example_port), str(port)))
+        shutil.copy(identity.key, folder / "server.key")
+        shutil.copy(identity.certificate, folder / "server.crt")
+        command = [openssl.program(kind.name), *kind.arguments]
+        with listening(command, port, openssl.environment(), folder) as pid:
+            yield Server(kind, port, identity, pid)

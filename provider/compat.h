@@ -1,0 +1,36 @@
+/* What later OpenSSL 3 releases added to the provider interface, so that one binary built against
+ * 3.0's headers serves them all. */
+#ifndef BRISK_PROVIDER_COMPAT_H
+#define BRISK_PROVIDER_COMPAT_H
+
+#include <openssl/core_dispatch.h>
+#include <openssl/core_names.h>
+
+/* 3.2 */
+#ifndef OSSL_SIGNATURE_PARAM_INSTANCE
+#define OSSL_SIGNATURE_PARAM_INSTANCE "instance"
+#define OSSL_SIGNATURE_PARAM_CONTEXT_STRING "context-string"
+#define OSSL_PKEY_PARAM_DHKEM_IKM "dhkem-ikm"
+#endif
+
+/* 3.4 */
+#ifndef OSSL_FUNC_SIGNATURE_SIGN_MESSAGE_INIT
+#define OSSL_FUNC_SIGNATURE_QUERY_KEY_TYPES 26
+#define OSSL_FUNC_SIGNATURE_SIGN_MESSAGE_INIT 27
+#define OSSL_FUNC_SIGNATURE_VERIFY_MESSAGE_INIT 30
+typedef const char **OSSL_FUNC_signature_query_key_types_fn(void);
+typedef OSSL_FUNC_signature_sign_init_fn OSSL_FUNC_signature_sign_message_init_fn;
+typedef OSSL_FUNC_signature_verify_init_fn OSSL_FUNC_signature_verify_message_init_fn;
+#endif
+
+/* 3.6 */
+#ifndef OSSL_PKEY_PARAM_SECURITY_CATEGORY
+#define OSSL_PKEY_PARAM_SECURITY_CATEGORY "security-category"
+#endif
+
+/* An entry of a dispatch table. It compiles only if `function` has the type that OpenSSL calls. */
+#define CALLBACK(ID, type, function) \
+    {OSSL_FUNC_##ID, (void (*)(void)) _Generic(&(function), OSSL_FUNC_##type##_fn *: (function))}
+#define END_OF_CALLBACKS {0, NULL}
+
+#endif

@@ -1,0 +1,140 @@
+#include "provider/curve25519_keys.h"
+
+#include <string.h>
+
+#include <openssl/crypto.h>
+
+enum { KEY_BYTES = BRISK_CURVE25519_KEY_BYTES };
+
+static bool take_keypair(key *self, brisk_level *level)
+{
+    algorithm_id algorithm = self->type->algorithm;
+
+    return provider_level(self->provider, algorithm, level) &&
+           (runtime_keypair(self->provider->runtime, algorithm, *level, self->secret, self->public_key) ||
+            FAIL(self->provider, NO_RANDOMNESS, "%s key generation", self->type->name));
+}
+
+static bool has_public_key(const key *self, const uint8_t true_public_key[KEY_BYTES])
+{
+    return CRYPTO_memcmp(self->public_key, true_public_key, KEY_BYTES) == 0 ||
+           FAIL(self->provider, MISMATCHED_KEY, "the %s public key is not that of the private key",
+                self->type->name);
+}
+
+static bool x25519_generate(key *self)
+{
+    brisk_level level;
+    return take_keypair(self, &level);
+}
+
+static bool x25519_public_key(const key *self, uint8_t out[KEY_BYTES])
+{
+    brisk_level level;
+
+    if (!provider_level(self->provider, ALGORITHM_X25519, &level))
+        return false;
+    brisk_x25519_public_keys(level, out, self->secret, 1);
+    return true;
+}
+
+static bool x25519_complete(key *self)
+{
+    return self->has_public || x25519_public_key(self, self->public_key);
+}
+
+static bool x25519_is_pair(const key *self)
+{
+    uint8_t public_key[KEY_BYTES];
+    return x25519_public_key(self, public_key) && has_public_key(self, public_key);
+}
+
+static bool ed25519_generate(key *self)
+{
+    ed25519_secret *secret = (ed25519_secret *)self->secret;
+    brisk_level level;
+
+    if (!take_keypair(self, &level))
+        return false;
+    brisk_ed25519_signer_init(level, &secret->signer, secret->private_key, self->public_key);
+    return true;
+}
+
+static bool ed25519_complete(key *self)
+{
+    ed25519_secret *secret = (ed25519_secret *)self->secret;
+    brisk_level level;
+
+    if (!provider_level(self->provider, ALGORITHM_ED25519, &level))
+        return false;
+    brisk_ed25519_signer_init(level, &secret->signer, secret->private_key, NULL);
+    if (!self->has_public)
+        memcpy(self->public_key, secret->signer.public_key, KEY_BYTES);
+    return true;
+}
+
+static bool ed25519_is_pair(const key *self)
+{
+    return has_public_key(self, ((const ed25519_secret *)self->secret)->signer.public_key);
+}
+
+static const OSSL_PARAM generation[] = {
+    OSSL_PARAM_utf8_string(OSSL_PKEY_PARAM_GROUP_NAME, NULL, 0),
+    OSSL_PARAM_utf8_string(OSSL_PKEY_PARAM_PROPERTIES, NULL, 0),
+    OSSL_PARAM_octet_string(OSSL_PKEY_PARAM_DHKEM_IKM, NULL, 0),
+    OSSL_PARAM_END,
+};
+
+static const OSSL_PARAM halves[] = {KEY_HALF_PARAMS, OSSL_PARAM_END};
+static const OSSL_PARAM no_params[] = {OSSL_PARAM_END};
+
+static const OSSL_PARAM x25519_gettable[] = {
+    KEY_SIZE_PARAMS,
+    KEY_HALF_PARAMS,
+    KEY_SHARE_PARAM,
+    OSSL_PARAM_END,
+};
+
+static const OSSL_PARAM x25519_settable[] = {
+    KEY_SHARE_PARAM,
+    OSSL_PARAM_utf8_string(OSSL_PKEY_PARAM_PROPERTIES, NULL, 0),
+    OSSL_PARAM_END,
+};
+
+static const OSSL_PARAM ed25519_gettable[] = {
+    KEY_SIZE_PARAMS,
+    KEY_HALF_PARAMS,
+    OSSL_PARAM_utf8_string(OSSL_PKEY_PARAM_MANDATORY_DIGEST, NULL, 0),
+    OSSL_PARAM_END,
+};
+
+const key_type x25519_key = {
+    .name = "X25519",
+    .algorithm = ALGORITHM_X25519,
+    .public_size = KEY_BYTES,
+    .private_size = KEY_BYTES,
+    .secret_size = KEY_BYTES,
+    .bits = 253,
+    .security_bits = 128,
+    .max_output_size = KEY_BYTES,
+    .is_exchanged = true,
+    .params = {x25519_gettable, x25519_settable, generation, halves},
+    .generate = x25519_generate,
+    .complete = x25519_complete,
+    .is_pair = x25519_is_pair,
+};
+
+const key_type ed25519_key = {
+    .name = "ED25519",
+    .algorithm = ALGORITHM_ED25519,
+    .public_size = KEY_BYTES,
+    .private_size = KEY_BYTES,
+    .secret_size = sizeof(ed25519_secret),
+    .bits = 256,
+    .security_bits = 128,
+    .max_output_size = BRISK_ED25519_SIGNATURE_BYTES,
+    .params = {ed25519_gettable, no_params, generation, halves},
+    .generate = ed25519_generate,
+    .complete = ed25519_complete,
+    .is_pair = ed25519_is_pair,
+};

@@ -1,0 +1,35 @@
+/* The OpenSSL that loaded us: its version, configuration, error queue and randomness. It need not
+ * be the libcrypto that this module links to, since a program may bring its own. */
+#ifndef BRISK_PROVIDER_HOST_H
+#define BRISK_PROVIDER_HOST_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "provider/compat.h"
+
+#define HOST_VERSION(major, minor) (100 * (major) + (minor))
+
+/* Fetches an algorithm from any provider but this one. */
+#define NOT_BRISK "provider!=brisk"
+
+typedef struct {
+    const OSSL_CORE_HANDLE *handle;
+    int version;           /* as HOST_VERSION */
+    OSSL_LIB_CTX *library; /* where to fetch algorithms and randomness */
+    bool owns_library;
+    OSSL_FUNC_core_get_params_fn *get_params;
+    OSSL_FUNC_core_new_error_fn *new_error;
+    OSSL_FUNC_core_set_error_debug_fn *set_error_debug;
+    OSSL_FUNC_core_vset_error_fn *vset_error;
+} host;
+
+/* `out` starts zeroed, and needs host_close() even if this fails. */
+bool host_open(host *out, const OSSL_CORE_HANDLE *handle, const OSSL_DISPATCH *upcalls);
+void host_close(host *openssl);
+
+/* The runtime's config_reader and random_source; `openssl` is a host. */
+const char *host_read_config(void *openssl, const char *key);
+bool host_random(void *openssl, uint8_t *out, size_t size);
+
+#endif

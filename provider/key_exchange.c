@@ -1,0 +1,93 @@
+/* X25519 key exchange. */
+#include "provider/key_exchange.h"
+
+#include <openssl/crypto.h>
+
+#include "provider/curve25519_keys.h"
+
+typedef struct {
+    const provider *provider;
+    key *own, *peer;
+} exchange;
+
+static void *new_exchange(void *owner)
+{
+    exchange *self = provider_alloc(owner, sizeof *self);
+
+    if (self != NULL)
+        self->provider = owner;
+    return self;
+}
+
+static void free_exchange(void *context)
+{
+    exchange *self = context;
+
+    key_free(self->own);
+    key_free(self->peer);
+    OPENSSL_free(self);
+}
+
+static void *duplicate(void *context)
+{
+    const exchange *self = context;
+    exchange *copy = new_exchange((void *)self->provider);
+
+    if (copy != NULL) {
+        key_hold(&copy->own, self->own);
+        key_hold(&copy->peer, self->peer);
+    }
+    return copy;
+}
+
+static bool hold(const exchange *self, key **holder, key *given)
+{
+    if (given == NULL || given->type != &x25519_key)
+        return FAIL(self->provider, MISSING_KEY, "X25519 needs an X25519 key on each side");
+    key_hold(holder, given);
+    return true;
+}
+
+static int init(void *context, void *own, const OSSL_PARAM params[])
+{
+    exchange *self = context;
+
+    (void)params;
+    return hold(self, &self->own, own);
+}
+
+static int set_peer(void *context, void *peer)
+{
+    exchange *self = context;
+    return hold(self, &self->peer, peer);
+}
+
+static int derive(void *context, unsigned char *secret, size_t *size, size_t room)
+{
+    const exchange *self = context;
+    brisk_level level;
+
+    if (self->own == NULL || self->peer == NULL)
+        return FAIL(self->provider, MISSING_KEY, "X25519 needs a private key and a peer's key");
+    if (!key_require_private(self->own))
+        return 0;
+    if (secret != NULL) {
+        if (!provider_check_room(self->provider, "shared secret", room, BRISK_CURVE25519_KEY_BYTES) ||
+            !provider_begin(self->provider, ALGORITHM_X25519, OPERATION_DERIVE, &level))
+            return 0;
+        if (!brisk_x25519(level, secret, self->own->secret, self->peer->public_key))
+            return FAIL(self->provider, ZERO_SHARED_SECRET, "the peer's X25519 key has small order");
+    }
+    *size = BRISK_CURVE25519_KEY_BYTES;
+    return 1;
+}
+
+const OSSL_DISPATCH key_exchange[] = {
+    CALLBACK(KEYEXCH_NEWCTX, keyexch_newctx, new_exchange),
+    CALLBACK(KEYEXCH_FREECTX, keyexch_freectx, free_exchange),
+    CALLBACK(KEYEXCH_DUPCTX, keyexch_dupctx, duplicate),
+    CALLBACK(KEYEXCH_INIT, keyexch_init, init),
+    CALLBACK(KEYEXCH_SET_PEER, keyexch_set_peer, set_peer),
+    CALLBACK(KEYEXCH_DERIVE, keyexch_derive, derive),
+    END_OF_CALLBACKS,
+};

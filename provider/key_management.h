@@ -1,0 +1,10 @@
+/* Key management for every key_type: name_key_management for each in EACH_KEY_TYPE. */
+#ifndef BRISK_PROVIDER_KEY_MANAGEMENT_H
+#define BRISK_PROVIDER_KEY_MANAGEMENT_H
+
+#include "provider/key.h"
+
+#define DECLARE_KEY_MANAGEMENT(name) extern const OSSL_DISPATCH name##_key_management[];
+EACH_KEY_TYPE(DECLARE_KEY_MANAGEMENT)
+
+#endif

@@ -1,0 +1,43 @@
+/* One loaded provider, and what its operations have in common. */
+#ifndef BRISK_PROVIDER_PROVIDER_H
+#define BRISK_PROVIDER_PROVIDER_H
+
+#include <openssl/params.h>
+
+#include "provider/errors.h"
+#include "runtime/runtime.h"
+
+typedef struct {
+    host host;
+    runtime *runtime;
+    OSSL_ALGORITHM *offers[OSSL_OP__HIGHEST + 1]; /* by operation; NULL if there are none */
+    struct status_params *status_params;
+} provider;
+
+/* These queue an error when they fail. */
+
+/* Zeroed memory, for OPENSSL_free(). */
+void *provider_alloc(const provider *self, size_t size);
+
+bool provider_level(const provider *self, algorithm_id algorithm, brisk_level *level);
+
+/* As provider_level(), and counts the operation. */
+bool provider_begin(const provider *self, algorithm_id algorithm, operation_id operation,
+                    brisk_level *level);
+
+bool provider_check_room(const provider *self, const char *what, size_t room, size_t needed);
+bool provider_check_length(const provider *self, const char *what, size_t length, size_t expected);
+
+/* A parameter's value, valid while the parameter is. */
+typedef struct {
+    const uint8_t *data;
+    size_t size;
+} byte_view;
+
+bool provider_read_bytes(const provider *self, const OSSL_PARAM *param, byte_view *out);
+bool provider_read_text(const provider *self, const OSSL_PARAM *param, byte_view *out);
+
+/* Whether text is `name`, in any letter case. */
+bool text_is(byte_view value, const char *name);
+
+#endif

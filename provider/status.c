@@ -1,0 +1,108 @@
+#include "provider/status.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include <openssl/crypto.h>
+
+static const OSSL_PARAM standard_params[] = {
+    OSSL_PARAM_utf8_ptr(OSSL_PROV_PARAM_NAME, NULL, 0),
+    OSSL_PARAM_utf8_ptr(OSSL_PROV_PARAM_VERSION, NULL, 0),
+    OSSL_PARAM_utf8_ptr(OSSL_PROV_PARAM_BUILDINFO, NULL, 0),
+    OSSL_PARAM_int(OSSL_PROV_PARAM_STATUS, NULL),
+};
+
+enum {
+    STANDARD_PARAMS = sizeof standard_params / sizeof *standard_params,
+    MAX_COUNTERS = ALGORITHM_COUNT * OPERATION_COUNT,
+};
+
+struct status_params {
+    OSSL_PARAM gettable[STANDARD_PARAMS + MAX_COUNTERS + 1];
+    struct named_counter {
+        char name[40]; /* "algorithm.operation" */
+        algorithm_id algorithm;
+        operation_id operation;
+    } counters[MAX_COUNTERS];
+    size_t count;
+};
+
+bool status_open(provider *self)
+{
+    struct status_params *params = provider_alloc(self, sizeof *params);
+
+    if (params == NULL)
+        return false;
+    memcpy(params->gettable, standard_params, sizeof standard_params);
+    for (algorithm_id algorithm = 0; algorithm < ALGORITHM_COUNT; algorithm++) {
+        for (operation_id operation = 0; operation < OPERATION_COUNT; operation++) {
+            if (!(algorithms[algorithm].operations >> operation & 1))
+                continue;
+            struct named_counter *counter = &params->counters[params->count];
+
+            *counter = (struct named_counter){.algorithm = algorithm, .operation = operation};
+            (void)snprintf(counter->name, sizeof counter->name, "%s.%s", algorithms[algorithm].name,
+                           operation_names[operation]);
+            params->gettable[STANDARD_PARAMS + params->count++] =
+                (OSSL_PARAM)OSSL_PARAM_uint64(counter->name, NULL);
+        }
+    }
+    self->status_params = params;
+    return true;
+}
+
+void status_close(provider *self)
+{
+    OPENSSL_free(self->status_params);
+}
+
+const OSSL_PARAM *status_gettable_params(void *provctx)
+{
+    return ((const provider *)provctx)->status_params->gettable;
+}
+
+/* A counter's name gives its total, and with ".level" after it that back end's share. */
+static bool get_counter(const provider *self, const struct named_counter *counter, OSSL_PARAM *param)
+{
+    size_t length = strlen(counter->name);
+    uint64_t total = 0;
+    bool known = false;
+
+    if (strncmp(param->key, counter->name, length) != 0)
+        return true;
+    for (brisk_level level = 0; level < BRISK_LEVEL_COUNT; level++) {
+        const char *rest = param->key + length;
+
+        if (*rest == '\0' || (*rest == '.' && strcmp(rest + 1, brisk_level_name(level)) == 0)) {
+            total += runtime_total(self->runtime, counter->algorithm, counter->operation, level);
+            known = true;
+        }
+    }
+    return !known || OSSL_PARAM_set_uint64(param, total);
+}
+
+static bool get_param(const provider *self, OSSL_PARAM *param)
+{
+    if (strcmp(param->key, OSSL_PROV_PARAM_NAME) == 0)
+        return OSSL_PARAM_set_utf8_ptr(param, "brisk");
+    if (strcmp(param->key, OSSL_PROV_PARAM_VERSION) == 0)
+        return OSSL_PARAM_set_utf8_ptr(param, BRISK_VERSION);
+    if (strcmp(param->key, OSSL_PROV_PARAM_STATUS) == 0)
+        return OSSL_PARAM_set_int(param, 1);
+    if (strcmp(param->key, OSSL_PROV_PARAM_BUILDINFO) == 0) {
+        const char *status = runtime_status(self->runtime);
+        return status != NULL && OSSL_PARAM_set_utf8_ptr(param, status);
+    }
+    for (size_t i = 0; i < self->status_params->count; i++)
+        if (!get_counter(self, &self->status_params->counters[i], param))
+            return false;
+    return true;
+}
+
+int status_get_params(void *provctx, OSSL_PARAM params[])
+{
+    for (OSSL_PARAM *param = params; param != NULL && param->key != NULL; param++)
+        if (!get_param(provctx, param))
+            return 0;
+    return 1;
+}

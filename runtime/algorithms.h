@@ -1,0 +1,39 @@
+/* The algorithms that settings can name and counters can count. */
+#ifndef BRISK_RUNTIME_ALGORITHMS_H
+#define BRISK_RUNTIME_ALGORITHMS_H
+
+#include <stdbool.h>
+
+#include <brisk/level.h>
+
+/* Algorithms of one scheme share their kernels, and so their back end and its self-test. */
+typedef enum { SCHEME_CURVE25519, SCHEME_COUNT } scheme_id;
+
+typedef enum { ALGORITHM_X25519, ALGORITHM_ED25519, ALGORITHM_COUNT } algorithm_id;
+
+typedef enum {
+    OPERATION_KEYGEN,
+    OPERATION_DERIVE,
+    OPERATION_SIGN,
+    OPERATION_VERIFY,
+    OPERATION_STORE_HIT,    /* a key generation that found a pair waiting */
+    OPERATION_STORE_REFILL, /* one that made a batch */
+    OPERATION_COUNT
+} operation_id;
+
+typedef struct {
+    const char *name;
+    bool (*self_test)(brisk_level level);
+} scheme_info;
+
+typedef struct {
+    const char *name; /* OpenSSL's, in lower case */
+    scheme_id scheme;
+    unsigned operations; /* bit n: operation n applies */
+} algorithm_info;
+
+extern const scheme_info schemes[SCHEME_COUNT];
+extern const algorithm_info algorithms[ALGORITHM_COUNT];
+extern const char *const operation_names[OPERATION_COUNT];
+
+#endif

@@ -1,0 +1,36 @@
+/* Operations counted by algorithm and back end, in a mapping that holds nothing else, so that
+ * another process may be allowed to read it. docs/architecture.md gives its format. */
+#ifndef BRISK_RUNTIME_COUNTERS_H
+#define BRISK_RUNTIME_COUNTERS_H
+
+#include <stdatomic.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "runtime/algorithms.h"
+
+enum { COUNTER_SHARDS = 64 };
+
+/* As wide as the machine, so that counting never needs a lock. */
+typedef atomic_ulong counter;
+
+typedef struct {
+    _Alignas(128) counter of[ALGORITHM_COUNT][OPERATION_COUNT][BRISK_LEVEL_COUNT];
+} counter_shard;
+
+typedef struct {
+    uint8_t *mapping;
+    size_t mapping_size;
+    counter_shard *shards;
+    atomic_uintptr_t owners[COUNTER_SHARDS]; /* the thread that counts in each shard */
+} counters;
+
+/* `out` starts zeroed. A forked child counts from zero where the kernel can wipe on fork. */
+bool counters_open(counters *out);
+void counters_close(counters *all);
+
+void counters_add(counters *all, algorithm_id algorithm, operation_id operation, brisk_level level);
+uint64_t counters_total(const counters *all, algorithm_id algorithm, operation_id operation,
+                        brisk_level level);
+
+#endif

@@ -1,0 +1,191 @@
+#include "runtime/runtime.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include <brisk/curve25519.h>
+
+#include "runtime/counters.h"
+#include "runtime/keystore.h"
+
+/* A scheme's choice is one of these, or CHOSEN plus a level. */
+enum { UNTESTED, NONE_WORKS, CHOSEN };
+
+enum { STORES = ALGORITHM_ED25519 + 1 };
+
+struct runtime {
+    random_source *random;
+    void *host;
+    /* Threads that race to fill these reach the same answer, so no lock can be left held at a
+     * fork. */
+    atomic_uint choices[SCHEME_COUNT];
+    atomic_uint allowed_levels;
+    char *_Atomic status;
+    keystore stores[STORES];
+    counters counters;
+    settings settings;
+};
+
+runtime *runtime_new(config_reader *read_config, random_source *random, void *host)
+{
+    runtime *instance = calloc(1, sizeof *instance);
+
+    if (instance == NULL || !counters_open(&instance->counters)) {
+        free(instance);
+        return NULL;
+    }
+    instance->random = random;
+    instance->host = host;
+    settings_read(&instance->settings, read_config, host);
+    for (size_t i = 0; i < STORES; i++)
+        keystore_open(&instance->stores[i], instance->settings.keystore);
+    return instance;
+}
+
+void runtime_free(runtime *instance)
+{
+    if (instance == NULL)
+        return;
+    for (size_t i = 0; i < STORES; i++)
+        keystore_close(&instance->stores[i]);
+    counters_close(&instance->counters);
+    free(instance->status);
+    free(instance);
+}
+
+bool runtime_offers(const runtime *instance, algorithm_id algorithm)
+{
+    return instance->settings.algorithms >> algorithm & 1;
+}
+
+/* The highest level below `limit` that both the CPU and the ceiling allow, or -1. */
+static int allowed_below(runtime *instance, int limit)
+{
+    if (instance->allowed_levels == 0)
+        instance->allowed_levels = brisk_cpu_levels() & ((2U << instance->settings.ceiling) - 1);
+
+    int level = limit - 1;
+    while (level >= 0 && !(instance->allowed_levels >> level & 1))
+        level--;
+    return level;
+}
+
+static bool scheme_level(runtime *instance, scheme_id scheme, brisk_level *level)
+{
+    unsigned choice = atomic_load_explicit(&instance->choices[scheme], memory_order_relaxed);
+
+    if (choice == UNTESTED) {
+        int candidate = allowed_below(instance, BRISK_LEVEL_COUNT);
+
+        while (candidate >= 0 && !schemes[scheme].self_test((brisk_level)candidate))
+            candidate = allowed_below(instance, candidate);
+        choice = candidate < 0 ? NONE_WORKS : CHOSEN + (unsigned)candidate;
+        instance->choices[scheme] = choice;
+    }
+    if (choice == NONE_WORKS)
+        return false;
+    *level = choice - CHOSEN;
+    return true;
+}
+
+bool runtime_level(runtime *instance, algorithm_id algorithm, brisk_level *level)
+{
+    return scheme_level(instance, algorithms[algorithm].scheme, level);
+}
+
+void runtime_count(runtime *instance, algorithm_id algorithm, operation_id operation,
+                   brisk_level level)
+{
+    counters_add(&instance->counters, algorithm, operation, level);
+}
+
+uint64_t runtime_total(const runtime *instance, algorithm_id algorithm, operation_id operation,
+                       brisk_level level)
+{
+    return counters_total(&instance->counters, algorithm, operation, level);
+}
+
+typedef struct {
+    runtime *instance;
+    algorithm_id algorithm;
+    brisk_level level;
+} keypair_order;
+
+static bool make_keypairs(void *context, uint8_t *private_keys, uint8_t *public_keys, size_t count)
+{
+    const keypair_order *order = context;
+
+    if (!order->instance->random(order->instance->host, private_keys, 32 * count))
+        return false;
+    if (order->algorithm == ALGORITHM_ED25519) {
+        brisk_ed25519_public_keys(order->level, public_keys, private_keys, count);
+        return true;
+    }
+    /* OpenSSL hands out X25519 keys ready clamped. */
+    for (uint8_t *key = private_keys; key < private_keys + 32 * count; key += 32) {
+        key[0] &= 0xf8;
+        key[31] = (key[31] & 0x7f) | 0x40;
+    }
+    brisk_x25519_public_keys(order->level, public_keys, private_keys, count);
+    return true;
+}
+
+bool runtime_keypair(runtime *instance, algorithm_id algorithm, brisk_level level,
+                     uint8_t private_key[32], uint8_t public_key[32])
+{
+    keypair_order order = {instance, algorithm, level};
+    keystore_outcome outcome =
+        keystore_take(&instance->stores[algorithm], make_keypairs, &order, private_key, public_key);
+
+    if (outcome == KEYSTORE_FAILED)
+        return false;
+    runtime_count(instance, algorithm, OPERATION_KEYGEN, level);
+    if (outcome != KEYSTORE_BYPASSED)
+        runtime_count(instance, algorithm,
+                      outcome == KEYSTORE_HIT ? OPERATION_STORE_HIT : OPERATION_STORE_REFILL, level);
+    return true;
+}
+
+static void describe_backends(runtime *instance, text *line)
+{
+    brisk_level best = (brisk_level)allowed_below(instance, BRISK_LEVEL_COUNT), level;
+
+    text_append(line, "backend %s", brisk_level_name(best));
+#ifdef BRISK_MODEL
+    text_append(line, " (model build)");
+#endif
+    for (scheme_id scheme = 0; scheme < SCHEME_COUNT; scheme++) {
+        bool works = scheme_level(instance, scheme, &level);
+
+        if (!works || level != best)
+            text_append(line, ", but %s failed its self-test and uses %s", schemes[scheme].name,
+                        works ? brisk_level_name(level) : "none");
+    }
+}
+
+static char *new_status(runtime *instance)
+{
+    text line = {0};
+
+    describe_backends(instance, &line);
+    text_append(&line, "; keystore %zu", instance->stores[0].capacity);
+    if (instance->stores[0].capacity != instance->settings.keystore)
+        text_append(&line, " (no wipe-on-fork memory)");
+    text_append(&line, "; algorithms");
+    for (algorithm_id id = 0; id < ALGORITHM_COUNT; id++)
+        if (runtime_offers(instance, id))
+            text_append(&line, " %s", algorithms[id].name);
+    text_append(&line, "%s", instance->settings.complaints.chars);
+    return strdup(line.chars);
+}
+
+const char *runtime_status(runtime *instance)
+{
+    if (instance->status == NULL) {
+        char *status = new_status(instance), *none = NULL;
+
+        if (!atomic_compare_exchange_strong(&instance->status, &none, status))
+            free(status);
+    }
+    return instance->status;
+}

@@ -1,0 +1,40 @@
+/* One loaded instance of brisk: its settings, back ends, keypair stores and counters. A process
+ * may hold several. Every function but runtime_free() may be called from any thread. */
+#ifndef BRISK_RUNTIME_RUNTIME_H
+#define BRISK_RUNTIME_RUNTIME_H
+
+#include <stdint.h>
+
+#include "runtime/settings.h"
+
+#define BRISK_VERSION "0.1.0"
+
+typedef struct runtime runtime;
+
+/* Fills `out` with randomness fit for private keys, or returns false. */
+typedef bool random_source(void *host, uint8_t *out, size_t size);
+
+/* NULL if memory ran out. `read_config` is called only before this returns. */
+runtime *runtime_new(config_reader *read_config, random_source *random, void *host);
+void runtime_free(runtime *instance);
+
+bool runtime_offers(const runtime *instance, algorithm_id algorithm);
+
+/* The best back end, within the ceiling, that passes its self-test; the first call for a scheme
+ * runs that test. False if none does. */
+bool runtime_level(runtime *instance, algorithm_id algorithm, brisk_level *level);
+
+void runtime_count(runtime *instance, algorithm_id algorithm, operation_id operation,
+                   brisk_level level);
+uint64_t runtime_total(const runtime *instance, algorithm_id algorithm, operation_id operation,
+                       brisk_level level);
+
+/* A new X25519 or Ed25519 keypair, counted. False if there was no randomness. */
+bool runtime_keypair(runtime *instance, algorithm_id algorithm, brisk_level level,
+                     uint8_t private_key[32], uint8_t public_key[32]);
+
+/* One line on the back ends, the store, the algorithms and any bad setting. It runs the
+ * self-tests, and never changes afterwards. Lives as long as the instance. NULL if out of memory. */
+const char *runtime_status(runtime *instance);
+
+#endif

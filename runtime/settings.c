@@ -1,0 +1,195 @@
+#include "runtime/settings.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_KEYSTORE = 1024, MAX_RATE = 1000000, MAX_VALUE_LENGTH = 1000, QUOTED_LENGTH = 40 };
+enum { DEFAULT_WARMUP_LOW = 1000, DEFAULT_WARMUP_HIGH = 2000 };
+enum { EVERY_ALGORITHM = (1 << ALGORITHM_COUNT) - 1 };
+
+#define SPACES " \t\r\n"
+#define SEPARATORS SPACES ",:"
+
+typedef struct {
+    const char *start;
+    size_t length;
+} span;
+
+static bool is_word(span value, const char *word)
+{
+    return text_equals(value.start, value.length, word);
+}
+
+/* Each parser leaves its setting alone and says what it expected if the value is bad. */
+typedef bool parser(settings *out, span value, text *expected);
+
+static bool parse_number(unsigned *out, span value, unsigned maximum, text *expected)
+{
+    unsigned number = 0;
+
+    text_append(expected, "a whole number from 0 to %u", maximum);
+    for (size_t i = 0; i < value.length; i++) {
+        unsigned digit = (unsigned)value.start[i] - '0';
+        number = 10 * number + digit;
+        if (digit > 9 || number > maximum)
+            return false;
+    }
+    *out = number;
+    return true;
+}
+
+static bool parse_backend(settings *out, span value, text *expected)
+{
+    text_append(expected, "auto");
+    for (brisk_level level = 0; level < BRISK_LEVEL_COUNT; level++) {
+        if (is_word(value, brisk_level_name(level))) {
+            out->ceiling = level;
+            return true;
+        }
+        text_append(expected, "%s %s", level + 1 < BRISK_LEVEL_COUNT ? "," : " or",
+                    brisk_level_name(level));
+    }
+    return is_word(value, "auto");
+}
+
+/* The algorithms that one item of the list stands for, or 0. */
+static unsigned algorithms_named(span name)
+{
+    for (algorithm_id id = 0; id < ALGORITHM_COUNT; id++)
+        if (is_word(name, algorithms[id].name))
+            return 1U << id;
+    return is_word(name, "default") || is_word(name, "all") ? EVERY_ALGORITHM : 0;
+}
+
+static bool parse_algorithms(settings *out, span value, text *expected)
+{
+    const char *next = value.start + strspn(value.start, SEPARATORS);
+    unsigned chosen = 0;
+
+    text_append(expected, "default, all, or a list from:");
+    for (algorithm_id id = 0; id < ALGORITHM_COUNT; id++)
+        text_append(expected, " %s", algorithms[id].name);
+
+    while (*next != '\0') {
+        span name = {next, strcspn(next, SEPARATORS)};
+        unsigned named = algorithms_named(name);
+
+        if (named == 0)
+            return false;
+        chosen |= named;
+        next += name.length;
+        next += strspn(next, SEPARATORS);
+    }
+    if (chosen != 0)
+        out->algorithms = chosen;
+    return chosen != 0;
+}
+
+static bool parse_keystore(settings *out, span value, text *expected)
+{
+    return parse_number(&out->keystore, value, MAX_KEYSTORE, expected);
+}
+
+static bool parse_warmup(settings *out, span value, text *expected)
+{
+    static const char *const modes[] = {"off", "auto", "on"};
+
+    text_append(expected, "off, auto or on");
+    for (warmup_mode mode = WARMUP_OFF; mode <= WARMUP_ON; mode++) {
+        if (is_word(value, modes[mode])) {
+            out->warmup = mode;
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool parse_warmup_low(settings *out, span value, text *expected)
+{
+    return parse_number(&out->warmup_low, value, MAX_RATE, expected);
+}
+
+static bool parse_warmup_high(settings *out, span value, text *expected)
+{
+    return parse_number(&out->warmup_high, value, MAX_RATE, expected);
+}
+
+static const struct {
+    const char *key, *variable;
+    parser *parse;
+} known[] = {
+    {"backend", "BRISK_BACKEND", parse_backend},
+    {"algorithms", "BRISK_ALGORITHMS", parse_algorithms},
+    {"keystore", "BRISK_KEYSTORE", parse_keystore},
+    {"warmup", "BRISK_WARMUP", parse_warmup},
+    {"warmup_low", "BRISK_WARMUP_LOW", parse_warmup_low},
+    {"warmup_high", "BRISK_WARMUP_HIGH", parse_warmup_high},
+};
+
+/* Empty for NULL. */
+static span trimmed(const char *raw)
+{
+    if (raw == NULL)
+        return (span){"", 0};
+    raw += strspn(raw, SPACES);
+    size_t length = strlen(raw);
+    while (length > 0 && strchr(SPACES, raw[length - 1]) != NULL)
+        length--;
+    return (span){raw, length};
+}
+
+static void complain(settings *out, const char *name, span value, const char *expected)
+{
+    char quoted[QUOTED_LENGTH + 1] = {0};
+    size_t start = out->complaints.length + strlen("; ");
+
+    /* The value ends up in logs and terminals, so it must stay plain text. */
+    for (size_t i = 0; i < value.length && i < QUOTED_LENGTH; i++)
+        quoted[i] = (char)(value.start[i] >= ' ' && value.start[i] <= '~' ? value.start[i] : '?');
+    text_append(&out->complaints, "; ignored %s = \"%s%s\" (expected %s)", name, quoted,
+                value.length > QUOTED_LENGTH ? "..." : "", expected);
+    if (start < out->complaints.length)
+        (void)fprintf(stderr, "brisk: %s; using the default\n", out->complaints.chars + start);
+}
+
+static void check_warmup_band(settings *out)
+{
+    text low = {0}, expected = {0};
+
+    if (out->warmup_low <= out->warmup_high)
+        return;
+    text_append(&low, "%u", out->warmup_low);
+    text_append(&expected, "at most warmup_high, which is %u", out->warmup_high);
+    complain(out, "warmup_low", trimmed(low.chars), expected.chars);
+    out->warmup_low = DEFAULT_WARMUP_LOW;
+    out->warmup_high = DEFAULT_WARMUP_HIGH;
+}
+
+void settings_read(settings *out, config_reader *read_config, void *host)
+{
+    *out = (settings){
+        .ceiling = BRISK_LEVEL_COUNT - 1,
+        .algorithms = EVERY_ALGORITHM,
+        .keystore = 128,
+        .warmup = WARMUP_OFF,
+        .warmup_low = DEFAULT_WARMUP_LOW,
+        .warmup_high = DEFAULT_WARMUP_HIGH,
+    };
+    for (size_t i = 0; i < sizeof known / sizeof *known; i++) {
+        const char *name = known[i].variable;
+        span value = trimmed(secure_getenv(name));
+        text expected = {0};
+
+        if (value.length == 0) {
+            name = known[i].key;
+            value = trimmed(read_config(host, name));
+        }
+        if (value.length > MAX_VALUE_LENGTH)
+            text_append(&expected, "at most %d characters", MAX_VALUE_LENGTH);
+        else if (value.length == 0 || known[i].parse(out, value, &expected))
+            continue;
+        complain(out, name, value, expected.chars);
+    }
+    check_warmup_band(out);
+}

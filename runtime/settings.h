@@ -1,0 +1,26 @@
+/* The settings of one instance. docs/configuration.md describes each. */
+#ifndef BRISK_RUNTIME_SETTINGS_H
+#define BRISK_RUNTIME_SETTINGS_H
+
+#include "runtime/algorithms.h"
+#include "runtime/text.h"
+
+typedef enum { WARMUP_OFF, WARMUP_AUTO, WARMUP_ON } warmup_mode;
+
+typedef struct {
+    brisk_level ceiling;
+    unsigned algorithms; /* bit n: algorithm n is offered */
+    unsigned keystore;
+    warmup_mode warmup;
+    unsigned warmup_low, warmup_high;
+    text complaints; /* "; ignored ..." for each bad setting */
+} settings;
+
+/* The value of a key in the host's configuration, or NULL. */
+typedef const char *config_reader(void *host, const char *key);
+
+/* Reads each setting from the environment, else from the configuration. Never fails: a bad value
+ * is named on standard error and in `complaints`, and the default takes its place. */
+void settings_read(settings *out, config_reader *read_config, void *host);
+
+#endif

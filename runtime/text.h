@@ -1,0 +1,19 @@
+/* A bounded line of text, for status and complaints. Start from a zeroed one. */
+#ifndef BRISK_RUNTIME_TEXT_H
+#define BRISK_RUNTIME_TEXT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef struct {
+    size_t length;
+    char chars[2048];
+} text;
+
+/* Drops what does not fit. */
+__attribute__((format(printf, 2, 3))) void text_append(text *line, const char *format, ...);
+
+/* Whether the `length` characters are `word` in any letter case: ASCII's, whatever the locale. */
+bool text_equals(const char *chars, size_t length, const char *word);
+
+#endif

@@ -1,0 +1,113 @@
+/* Times every case in many short, interleaved rounds, so that all meet the same noise. Prints a
+ * line for each case: its name, its contender, and the microseconds per call in each round. */
+#include "scripts/bench/bench.h"
+
+#include <dlfcn.h>
+#include <err.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include <openssl/err.h>
+#include <openssl/provider.h>
+
+enum { MAX_CASES = 128, MAX_ROUNDS = 1000 };
+
+static struct timed_case {
+    const char *name, *contender;
+    operation *run;
+    void *state;
+    double microseconds[MAX_ROUNDS];
+} cases[MAX_CASES];
+static size_t case_count;
+static const char *wanted;
+
+void require(bool condition, const char *what)
+{
+    if (!condition) {
+        ERR_print_errors_fp(stderr);
+        errx(1, "failed: %s", what);
+    }
+}
+
+void *new_state(size_t size)
+{
+    void *state = calloc(1, size);
+
+    require(state != NULL, "allocation");
+    return state;
+}
+
+void *peer_function(void *library, const char *name)
+{
+    void *function = dlsym(library, name);
+
+    require(function != NULL, name);
+    return function;
+}
+
+void add_case(const char *name, const char *contender, operation *run, void *state)
+{
+    require(case_count < MAX_CASES, "room for another case");
+    if (strcasestr(name, wanted) != NULL)
+        cases[case_count++] = (struct timed_case){name, contender, run, state, {0}};
+}
+
+static double now(void)
+{
+    struct timespec time;
+
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec * 1e6 + (double)time.tv_nsec / 1e3;
+}
+
+/* INPUTS is also the default size of the keypair store, so a round pays for one whole refill. */
+static double time_round(const struct timed_case *timed)
+{
+    double start = now();
+
+    for (size_t i = 0; i < INPUTS; i++)
+        require(timed->run(timed->state, i), timed->name);
+    return (now() - start) / INPUTS;
+}
+
+static evp_contender with_config(const char *name, const char *config)
+{
+    OSSL_LIB_CTX *library = OSSL_LIB_CTX_new();
+
+    require(library != NULL && (config == NULL || OSSL_LIB_CTX_load_config(library, config)), name);
+    require(OSSL_PROVIDER_available(library, "brisk") == (config != NULL), "loading brisk");
+    return (evp_contender){name, library};
+}
+
+/* A peer is a libcrypto too, so it must see its own symbols and show us none. */
+static void *open_peer(const char *path)
+{
+    return dlopen(path, RTLD_NOW | RTLD_LOCAL | RTLD_DEEPBIND);
+}
+
+int main(int argc, char **argv)
+{
+    long rounds = argc == 5 ? strtol(argv[1], NULL, 10) : 0;
+
+    if (rounds < 1 || rounds > MAX_ROUNDS)
+        errx(2, "usage: bench ROUNDS(1-%d) PART-OF-NAME OPENSSL.CNF AWS-LC.SO", MAX_ROUNDS);
+    wanted = argv[2];
+    const contenders all = {
+        .evp = {with_config("stock", NULL), with_config("brisk", argv[3])},
+        .aws_lc = open_peer(argv[4]),
+    };
+
+    add_curve25519_cases(&all);
+    for (long round = -1; round < rounds; round++) /* the first warms up, and is overwritten */
+        for (size_t i = 0; i < case_count; i++)
+            cases[i].microseconds[round < 0 ? 0 : round] = time_round(&cases[i]);
+
+    for (size_t i = 0; i < case_count; i++) {
+        printf("%s\t%s", cases[i].name, cases[i].contender);
+        for (long round = 0; round < rounds; round++)
+            printf("\t%.4f", cases[i].microseconds[round]);
+        putchar('\n');
+    }
+    return 0;
+}

@@ -1,0 +1,159 @@
+/* Operations through EVP. As in TLS, each call but key generation makes its own context, and
+ * imports the peer's key where there is one. */
+#include <string.h>
+
+#include <openssl/err.h>
+#include <openssl/provider.h>
+
+#include "scripts/bench/bench.h"
+
+enum { MAX_BYTES = 5000 };
+
+typedef struct {
+    size_t size;
+    uint8_t data[MAX_BYTES];
+} bytes;
+
+typedef struct {
+    OSSL_LIB_CTX *library;
+    const char *algorithm;
+    EVP_PKEY_CTX *generator;
+    EVP_PKEY *own;
+    bytes public_keys[INPUTS], outputs[INPUTS];
+} fixture;
+
+static EVP_PKEY *generate(const fixture *with)
+{
+    EVP_PKEY *made = NULL;
+    return EVP_PKEY_keygen(with->generator, &made) > 0 ? made : NULL;
+}
+
+static EVP_PKEY *import_peer(const fixture *with, size_t index)
+{
+    const bytes *raw = &with->public_keys[index];
+    return EVP_PKEY_new_raw_public_key_ex(with->library, with->algorithm, NULL, raw->data, raw->size);
+}
+
+/* Makes outputs[index] with a peer's key pair. */
+typedef bool preparation(fixture *with, EVP_PKEY *peer, size_t index);
+
+/* NULL if the contender lacks the algorithm. */
+static fixture *new_fixture(const evp_contender *who, const char *algorithm, preparation *prepare)
+{
+    EVP_PKEY_CTX *generator = EVP_PKEY_CTX_new_from_name(who->library, algorithm, NULL);
+
+    if (generator == NULL) {
+        ERR_clear_error();
+        return NULL;
+    }
+    fixture *with = new_state(sizeof *with);
+    with->library = who->library;
+    with->algorithm = algorithm;
+    with->generator = generator;
+    require(EVP_PKEY_keygen_init(generator) > 0, algorithm);
+    with->own = generate(with);
+    require(with->own != NULL, algorithm);
+    require((strcmp(OSSL_PROVIDER_get0_name(EVP_PKEY_get0_provider(with->own)), "brisk") == 0) ==
+                (strcmp(who->name, "brisk") == 0),
+            "the right provider serves");
+
+    for (size_t i = 0; i < INPUTS; i++) {
+        EVP_PKEY *peer = generate(with);
+        bytes *raw = &with->public_keys[i];
+
+        raw->size = MAX_BYTES;
+        require(peer != NULL && EVP_PKEY_get_raw_public_key(peer, raw->data, &raw->size) &&
+                    (prepare == NULL || prepare(with, peer, i)),
+                algorithm);
+        EVP_PKEY_free(peer);
+    }
+    return with;
+}
+
+static void add(const evp_contender *who, const char *name, operation *run, fixture *with)
+{
+    if (with != NULL)
+        add_case(name, who->name, run, with);
+}
+
+static bool keygen(void *state, size_t index)
+{
+    EVP_PKEY *made = generate(state);
+
+    (void)index;
+    EVP_PKEY_free(made);
+    return made != NULL;
+}
+
+void add_evp_keygen(const evp_contender *who, const char *algorithm, const char *name)
+{
+    add(who, name, keygen, new_fixture(who, algorithm, NULL));
+}
+
+static bool derive(void *state, size_t index)
+{
+    const fixture *with = state;
+    EVP_PKEY *peer = import_peer(with, index);
+    EVP_PKEY_CTX *context = EVP_PKEY_CTX_new_from_pkey(with->library, with->own, NULL);
+    uint8_t secret[64];
+    size_t size = sizeof secret;
+    bool ok = EVP_PKEY_derive_init(context) > 0 && EVP_PKEY_derive_set_peer(context, peer) > 0 &&
+              EVP_PKEY_derive(context, secret, &size) > 0;
+
+    EVP_PKEY_CTX_free(context);
+    EVP_PKEY_free(peer);
+    return ok;
+}
+
+void add_evp_derive(const evp_contender *who, const char *algorithm, const char *name)
+{
+    add(who, name, derive, new_fixture(who, algorithm, NULL));
+}
+
+static bool sign_with(const fixture *with, EVP_PKEY *signer, size_t index, bytes *signature)
+{
+    const uint8_t message[MESSAGE_BYTES] = {(uint8_t)index};
+    EVP_MD_CTX *context = EVP_MD_CTX_new();
+
+    signature->size = MAX_BYTES;
+    bool ok = EVP_DigestSignInit_ex(context, NULL, NULL, with->library, NULL, signer, NULL) > 0 &&
+              EVP_DigestSign(context, signature->data, &signature->size, message, sizeof message) > 0;
+    EVP_MD_CTX_free(context);
+    return ok;
+}
+
+static bool prepare_signature(fixture *with, EVP_PKEY *peer, size_t index)
+{
+    return sign_with(with, peer, index, &with->outputs[index]);
+}
+
+static bool sign(void *state, size_t index)
+{
+    const fixture *with = state;
+    bytes signature;
+    return sign_with(with, with->own, index, &signature);
+}
+
+static bool verify(void *state, size_t index)
+{
+    const fixture *with = state;
+    const uint8_t message[MESSAGE_BYTES] = {(uint8_t)index};
+    const bytes *signature = &with->outputs[index];
+    EVP_PKEY *peer = import_peer(with, index);
+    EVP_MD_CTX *context = EVP_MD_CTX_new();
+    bool ok = EVP_DigestVerifyInit_ex(context, NULL, NULL, with->library, NULL, peer, NULL) > 0 &&
+              EVP_DigestVerify(context, signature->data, signature->size, message, sizeof message) > 0;
+
+    EVP_MD_CTX_free(context);
+    EVP_PKEY_free(peer);
+    return ok;
+}
+
+void add_evp_signatures(const evp_contender *who, const char *algorithm, const char *sign_name,
+                        const char *verify_name)
+{
+    fixture *with = new_fixture(who, algorithm, prepare_signature);
+
+    add(who, sign_name, sign, with);
+    add(who, verify_name, verify, with);
+}

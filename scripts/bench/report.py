@@ -1,0 +1,84 @@
+"""Runs the microbenchmark and prints its table of ratios."""
+
+import argparse
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+from statistics import median
+
+PEERS = {"AWS-LC": "aws-lc/build/crypto/libcrypto.so"}
+
+Rounds = dict[str, list[float]]  # microseconds in each round, by contender
+
+
+def output_of(command: list[str | Path], config: Path | str = os.devnull) -> str:
+    environment = {**os.environ, "OPENSSL_CONF": str(config)}
+    result = subprocess.run(command, env=environment, stdout=subprocess.PIPE, text=True, check=False)
+    if result.returncode != 0:
+        sys.exit(f"bench: {command[0]} failed")
+    return result.stdout
+
+
+def describe_machine(config: Path) -> str:
+    cpu = dict(re.findall(r"^(.+?)\s*: (.*)$", Path("/proc/cpuinfo").read_text(), re.MULTILINE))
+    name = ", ".join(f"{key} {cpu[key]}" for key in ("cpu family", "model") if key in cpu)
+    listing = output_of(["openssl", "list", "-providers", "-verbose"], config)
+    status = re.findall("build info: (backend [^;]*)", listing)
+    version = output_of(["openssl", "version"]).partition(" (")[0]
+    return f"{cpu.get('model name', 'unknown CPU')} ({name}); {version}; brisk {''.join(status)}"
+
+
+def ratio(rounds: Rounds, rivals: list[str]) -> str:
+    """The fastest rival's time over brisk's: the median over rounds."""
+    present = [rounds[name] for name in rivals if name in rounds]
+    if not present:
+        return "-"
+    fastest = min(present, key=median)
+    return f"{median(a / b for a, b in zip(fastest, rounds['brisk'], strict=True)):.2f}"
+
+
+def print_table(results: dict[str, Rounds]) -> None:
+    contenders = ["stock", *PEERS, "brisk"]
+    row = "{:<20}" + "{:>9}" * len(contenders) + "{:>13}{:>12}"
+    print(row.format("µs per operation", *contenders, "stock/brisk", "peer/brisk"))
+    for name, rounds in results.items():
+        times = (f"{median(rounds[who]):.2f}" if who in rounds else "-" for who in contenders)
+        print(row.format(name, *times, ratio(rounds, ["stock"]), ratio(rounds, list(PEERS))))
+
+
+def print_footprint(program: Path, config: Path) -> None:
+    def run(under: Path | str) -> list[int]:
+        return [int(figure) for figure in output_of([program], under).split()]
+
+    pairs = [(run(os.devnull), run(config)) for _ in range(100)]
+    time, memory = (median(brisk[i] - stock[i] for stock, brisk in pairs) for i in (0, 1))
+    print(f"Up to a first key, brisk adds {time:.0f} µs and {memory:.0f} KiB of private memory.")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--build", type=Path, required=True, help="the build folder")
+    parser.add_argument("--tools", type=Path, required=True, help="where the peers were built")
+    parser.add_argument("--rounds", default="60", help="rounds of 128 calls")
+    parser.add_argument("--only", default="", help="just the operations whose name has this")
+    options = parser.parse_args()
+    build, config = options.build.resolve(), options.build.resolve() / "openssl.cnf"
+    peers = [options.tools / library for library in PEERS.values()]
+
+    print(describe_machine(config), end="\n\n", flush=True)
+    results: dict[str, Rounds] = {}
+    lines = output_of([build / "bench", options.rounds, options.only, config, *peers])
+    for name, contender, *times in (line.split("\t") for line in lines.splitlines()):
+        results.setdefault(name, {})[contender] = [float(time) for time in times]
+    print_table(results)
+    print("\nstock and brisk go through EVP; peers are called directly.")
+    for name, library in zip(PEERS, peers, strict=True):
+        if not library.exists():
+            print(f"{name} is missing: run scripts/setup.sh bench.")
+    print_footprint(build / "footprint", config)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,185 @@
+#!/usr/bin/env bash
+# Gets what a make target needs and says what it fetches. It starts and changes no system service:
+# servers are unpacked into the tools folder, not installed.
+#
+#   setup.sh demo|test|test-ct|bench|lint    setup.sh --where
+set -euo pipefail
+
+TOOLS=${BRISK_TOOLS_DIR:-${XDG_CACHE_HOME:-${HOME:-/tmp}/.cache}/brisk}
+ROOT=$(cd "$(dirname "$0")/.." && pwd)
+PATH=$PATH:/usr/sbin:$TOOLS/bin
+
+AWS_LC_CRATE=0.48.0
+OTHER_HOSTS=(3.2 3.4 3.5 3.6 4.0)
+
+say() { printf 'setup: %s\n' "$*" >&2; }
+have() { command -v "$1" >/dev/null; }
+
+# Runs a command, showing its output only if it fails.
+quietly() {
+    "$@" >"$TOOLS/last.log" 2>&1 || {
+        tail -n 30 "$TOOLS/last.log" >&2
+        say "failed: $*"
+        exit 1
+    }
+}
+
+as_root() {
+    if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
+}
+
+refresh_package_lists() {
+    have apt-get || {
+        say "this is not Debian; please install the equivalent of: $*"
+        exit 1
+    }
+    [ -n "${refreshed:-}" ] || quietly as_root apt-get update
+    refreshed=yes
+}
+
+# Installs Debian packages, none of which has a service.
+packages() {
+    local missing=() name
+    for name; do
+        dpkg-query -W -f '${Status}\n' "$name" 2>/dev/null | grep -q ' installed$' || missing+=("$name")
+    done
+    [ ${#missing[@]} -gt 0 ] || return 0
+    if ! have dpkg-query; then
+        say "this is not Debian; assuming that you have the equivalent of: $*"
+        return
+    fi
+    say "installing ${missing[*]}"
+    refresh_package_lists "${missing[@]}"
+    quietly as_root env DEBIAN_FRONTEND=noninteractive NEEDRESTART_SUSPEND=1 \
+        apt-get install -y --no-install-recommends "${missing[@]}"
+}
+
+# Provides a server without installing its package, which would start it. Its libraries are
+# ordinary packages.
+server() {
+    local name=$1 folder=$TOOLS/debian/$1 libraries
+    have "$name" || {
+        say "unpacking Debian's $name into $folder"
+        refresh_package_lists "$name"
+        mkdir -p "$folder"
+        (cd "$folder" && rm -f ./*.deb && quietly apt-get download "$name" && dpkg -x ./*.deb .)
+        ln -sf "$folder/usr/sbin/$name" "$TOOLS/bin/$name"
+    }
+    [ -d "$folder" ] || return 0
+    mapfile -t libraries < <(dpkg-deb -f "$folder"/*.deb Depends | tr ',' '\n' | awk '$1 ~ /^(lib|zlib)/ {print $1}')
+    packages "${libraries[@]}"
+}
+
+python_tools() {
+    local requirements=$ROOT/scripts/requirements.txt
+    cmp -s "$requirements" "$TOOLS/venv/requirements.txt" && return
+    packages python3-venv
+    say "installing Python tools into $TOOLS/venv"
+    # The system's Python, whose ssl module uses the system's OpenSSL.
+    quietly /usr/bin/python3 -m venv --clear "$TOOLS/venv"
+    quietly "$TOOLS/venv/bin/pip" install -r "$requirements"
+    cp "$requirements" "$TOOLS/venv/"
+}
+
+# conda_environment FOLDER PACKAGE...: false if no conda-forge client is installed.
+conda_environment() {
+    local folder=$TOOLS/$1 client
+    shift
+    [ -e "$folder/.complete" ] && return
+    client=$(command -v micromamba mamba conda | head -n 1) || true
+    [ -n "$client" ] || {
+        say "micromamba is not installed, so there is no $*"
+        return 1
+    }
+    say "installing $* from conda-forge into $folder"
+    rm -rf "$folder"
+    quietly "$client" create -y -p "$folder" --override-channels -c conda-forge "$@"
+    touch "$folder/.complete"
+}
+
+# toolchain PROGRAM CONDA-PACKAGE: Debian 12's own Go and Rust are too old for what we fetch.
+toolchain() {
+    have "$1" && return
+    conda_environment "$2" "$2" && ln -sf "$TOOLS/$2/bin/$1" "$TOOLS/bin/$1"
+}
+
+other_hosts() {
+    local version
+    for version in "${OTHER_HOSTS[@]}"; do
+        if [ "$version" = 3.5 ]; then
+            conda_environment "openssl-$version" "openssl=$version" nginx || return 0
+        else
+            conda_environment "openssl-$version" "openssl=$version" || return 0
+        fi
+    done
+}
+
+# peer NAME CRATE VERSION CMAKE-OPTION...: builds the C library that a crate carries in NAME/.
+peer() {
+    local name=$1 crate=$2 version=$3 folder=$TOOLS/$1
+    shift 3
+    [ -e "$folder/.complete" ] && return
+    toolchain cargo rust || return 0
+    packages cmake ninja-build g++
+    say "building $name from the crate $crate $version into $folder (a few minutes)"
+    rm -rf "$folder" && mkdir -p "$folder/src" && touch "$folder/src/lib.rs"
+    printf '[package]\nname = "peer"\nversion = "0.0.0"\nedition = "2021"\n[dependencies]\n%s = "=%s"\n' \
+        "$crate" "$version" >"$folder/Cargo.toml"
+    (cd "$folder" && PATH=$PATH:$TOOLS/rust/bin quietly cargo vendor crates)
+    quietly cmake -S "$folder/crates/$crate/$name" -B "$folder/build" -G Ninja \
+        -DCMAKE_BUILD_TYPE=Release -DBUILD_SHARED_LIBS=ON "$@"
+    quietly cmake --build "$folder/build"
+    rm -rf "$folder/crates"
+    touch "$folder/.complete"
+}
+
+aws_lc() {
+    peer aws-lc aws-lc-sys "$AWS_LC_CRATE" -DBUILD_TESTING=OFF -DBUILD_TOOL=OFF \
+        -DBUILD_LIBSSL=OFF -DDISABLE_GO=ON -DDISABLE_PERL=ON -DCMAKE_SHARED_LINKER_FLAGS=-Wl,-Bsymbolic
+}
+
+for_build() { packages gcc libc6-dev libssl-dev openssl python3; }
+
+for_demo() {
+    for_build
+    server nginx
+    server unbound
+}
+
+for_test_ct() {
+    for_build
+    packages valgrind
+    python_tools
+}
+
+for_test() {
+    for_demo
+    for_test_ct
+    packages binutils strace gnutls-bin knot-dnsutils qemu-user gcc-powerpc-linux-gnu \
+        libc6-dev-powerpc-cross bochs bochs-term bochsbios vgabios clang-19
+    toolchain go go || true
+    other_hosts
+}
+
+for_bench() {
+    for_build
+    aws_lc
+}
+
+for_lint() {
+    for_test_ct
+    packages git clang-19 clang-format-19 clang-tidy-19 shellcheck
+    toolchain go go || true
+}
+
+case ${1:-} in
+--where) echo "$TOOLS" ;;
+demo | test | test-ct | bench | lint)
+    mkdir -p "$TOOLS/bin"
+    "for_${1//-/_}"
+    ;;
+*)
+    say "usage: $0 demo|test|test-ct|bench|lint|--where"
+    exit 2
+    ;;
+esac
