@@ -86,16 +86,15 @@ def addends(first: Point, step: Point, count: int) -> list[list[list[int]]]:
     return result
 
 
-def comb_row(row: int) -> str:
-    point = base_point_times_power_of_two(8 * row)
-    entries = addends(point, point, 8)
-    if any(entry[2][0] > limbs(P)[0] for entry in entries):
-        raise ValueError("the comb negates limb by limb, so no limb may exceed p's")
-    coordinates = (
-        braces((words(entry[c][i] for entry in entries) for i in range(5)), ",\n   ")
-        for c in range(3)
-    )
-    return "{" + braces(coordinates, ",\n  ") + "}"
+def comb(name: str, window: int, row_count: int) -> str:
+    values = []
+    for row in range(row_count):
+        point = base_point_times_power_of_two(2 * window * row)
+        entries = addends(point, point, 1 << window - 1)
+        if any(entry[2][0] > limbs(P)[0] for entry in entries):
+            raise ValueError("the comb negates limb by limb, so no limb may exceed p's")
+        values += [entry[c][i] for c in range(3) for i in range(5) for entry in entries]
+    return f"ALIGNED(64) const uint64_t brisk_{name}_comb[{len(values)}] = {rows(values, 8, '#015x')};\n"
 
 
 def odd_multiples(exponent: int) -> str:
@@ -111,10 +110,9 @@ def curve25519_tables() -> str:
         text += f"const fe brisk_{name} = {{{words(limbs(value % P))}}};\n"
     for name, value in ("r", 2**256), ("r_squared", 2**512):
         text += f"const scalar brisk_scalar_{name} = {{{words(limbs(value % L, 64, 4))}}};\n"
-    comb = ",\n".join(comb_row(row) for row in range(32))
     multiples = ",\n".join(odd_multiples(exponent) for exponent in (0, 128))
     return (
-        f"{text}\nconst comb_row brisk_comb[COMB_ROWS] = {{\n{comb}}};\n\n"
+        f"{text}\n{comb('narrow', 4, 32)}\n{comb('wide', 6, 22)}\n"
         f"const addend brisk_base_multiples[2][BASE_MULTIPLES] = {{\n{multiples}}};\n"
     )
 

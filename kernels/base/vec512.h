@@ -27,6 +27,9 @@ VEC512 u64x8 madd52_high(u64x8 sum, u64x8 a, u64x8 b);
 /* Lane i is table[index[i] mod 8]. */
 VEC512 u64x8 permute64(u64x8 table, u64x8 index);
 
+/* Lane i is lane index[i] mod 16 of `low` and `high` laid end to end. */
+VEC512 u64x8 permute64_of_two(u64x8 low, u64x8 high, u64x8 index);
+
 /* Lane i comes from `set` if bit i of `lanes` is 1, else from `clear`. */
 VEC512 u64x8 blend64(uint8_t lanes, u64x8 set, u64x8 clear);
 

@@ -24,6 +24,12 @@ VEC512 u64x8 permute64(u64x8 table, u64x8 index)
     return result;
 }
 
+VEC512 u64x8 permute64_of_two(u64x8 low, u64x8 high, u64x8 index)
+{
+    u64x8 from_high = opaque512(0 - (index >> 3 & 1));
+    return (permute64(low, index) & ~from_high) | (permute64(high, index) & from_high);
+}
+
 VEC512 u64x8 blend64(uint8_t lanes, u64x8 set, u64x8 clear)
 {
     for (int i = 0; i < 8; i++)

@@ -16,6 +16,11 @@ VEC512 u64x8 permute64(u64x8 table, u64x8 index)
     return (u64x8)_mm512_permutexvar_epi64((__m512i)index, (__m512i)table);
 }
 
+VEC512 u64x8 permute64_of_two(u64x8 low, u64x8 high, u64x8 index)
+{
+    return (u64x8)_mm512_permutex2var_epi64((__m512i)low, (__m512i)index, (__m512i)high);
+}
+
 VEC512 u64x8 blend64(uint8_t lanes, u64x8 set, u64x8 clear)
 {
     return (u64x8)_mm512_mask_mov_epi64((__m512i)clear, lanes, (__m512i)set);

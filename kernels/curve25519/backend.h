@@ -16,10 +16,15 @@ typedef struct {
     fe x, y;
 } affine_point;
 
-/* A scalar below 2^255 plus 0x77...7: each nibble, less 7, is a signed digit from -7 to 8. */
-typedef struct {
-    uint64_t word[4];
-} comb_scalar;
+typedef enum { MONTGOMERY_U, EDWARDS_Y_AND_SIGN } point_encoding;
+
+/* For MONTGOMERY_U, p->y holds u. */
+INLINE void encode_point(uint8_t out[32], point_encoding encoding, const affine_point *p)
+{
+    brisk_fe_to_bytes(out, p->y);
+    if (encoding == EDWARDS_Y_AND_SIGN)
+        out[31] |= (uint8_t)(brisk_fe_is_odd(p->x) << 7);
+}
 
 /* A sum of multiples of two given points, B and 2^128 B, in that order: each scalar in
  * non-adjacent form. A digit is 0, or odd and below 2^(window - 1) in magnitude. */
@@ -30,19 +35,21 @@ typedef struct {
     int8_t digits[256][SUM_TERMS]; /* by bit; zero from `length` up */
 } public_sum;
 
-enum { MAX_LANES = 8 };
+enum { MAX_BATCH = 32 };
 
 typedef struct {
     /* RFC 7748's ladder, less the final division: the result is x / z. Constant time.
      * In: k is clamped. */
     void (*ladder)(fe *x, fe *z, const scalar *k, const fe *u);
 
-    /* k B, with one scalar split over the lanes. Constant time. */
-    void (*base_mul)(point *out, const comb_scalar *k);
+    /* k B, with one scalar split over the lanes. Constant time.
+     * In: k < 2^255. */
+    void (*base_mul)(point *out, const scalar *k);
 
-    /* k[i] B for `lanes` scalars, one in each lane. Constant time. */
-    void (*base_mul_lanes)(point *out, const comb_scalar *k);
-    size_t lanes;
+    /* k[i] B, encoded, for 2 to `batch` scalars. Constant time.
+     * In: k[i] < 2^255, and for MONTGOMERY_U no multiple of L. */
+    void (*base_mul_batch)(uint8_t *out, point_encoding encoding, const scalar *k, size_t count);
+    size_t batch; /* at most MAX_BATCH; 1 for a back end without batches */
 
     /* Squares each of two elements `times` times. */
     void (*square_pair)(fe pair[2], int times);

@@ -66,16 +66,8 @@ static bool is_canonical(const uint8_t encoded[32], const affine_point *decoded)
 {
     uint8_t again[32];
 
-    brisk_fe_to_bytes(again, decoded->y);
-    again[31] |= (uint8_t)(brisk_fe_is_odd(decoded->x) << 7);
+    encode_point(again, EDWARDS_Y_AND_SIGN, decoded);
     return memcmp(again, encoded, sizeof again) == 0;
-}
-
-/* The 64 bits of k from `bit` up. */
-static uint64_t bits_from(const scalar *k, int bit)
-{
-    uint64_t above = bit < 192 ? k->word[bit / 64 + 1] : 0;
-    return k->word[bit / 64] >> bit % 64 | above << 1 << (63 - bit % 64);
 }
 
 /* Makes sign * k the scalar of one term. In: k < 2^255. */
@@ -84,7 +76,7 @@ static void set_term(public_sum *sum, int term, int window, int sign, scalar k)
     int carry = 0;
 
     for (int bit = 0; bit < 256;) {
-        uint64_t bits = bits_from(&k, bit);
+        uint64_t bits = scalar_bits_from(&k, bit);
         /* A carry runs through ones as its absence does through zeros. */
         int skipped = __builtin_ctzll((carry ? ~bits : bits) | UINT64_C(1) << 48);
 

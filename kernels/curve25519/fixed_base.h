@@ -4,15 +4,10 @@
 
 #include "curve25519/backend.h"
 
-typedef enum { MONTGOMERY_U, EDWARDS_Y_AND_SIGN } point_encoding;
-
-/* Points that share one inversion. */
-enum { MAX_BATCH = 32 };
-
 /* Stack that an operation on one secret, or on a batch of them, must wipe when it ends. */
 enum { SINGLE_STACK = 9 * 1024, BATCH_STACK = 14 * 1024 };
 
-/* Writes k[i] B for 1 to MAX_BATCH scalars below 2^255, 32 bytes each. For MONTGOMERY_U no scalar
+/* Writes k[i] B for `count` scalars below 2^255, 32 bytes each. For MONTGOMERY_U no scalar
  * may be a multiple of L, as no clamped one is. The caller wipes the stack. */
 void brisk_encode_base_multiples(brisk_level level, point_encoding encoding, uint8_t *out,
                                  const scalar *k, size_t count);

@@ -33,6 +33,13 @@ INLINE scalar scalar_clamped(const uint8_t bytes[32])
     return a;
 }
 
+/* The 64 bits of k from `bit` up, where 0 <= bit < 256. */
+INLINE uint64_t scalar_bits_from(const scalar *k, int bit)
+{
+    uint64_t above = bit < 192 ? k->word[bit / 64 + 1] : 0;
+    return k->word[bit / 64] >> bit % 64 | above << 1 << (63 - bit % 64);
+}
+
 /* a < b. Variable time. */
 INLINE bool scalar_is_less(const scalar *a, const scalar *b)
 {

@@ -29,13 +29,13 @@ static const uint8_t signature_of_nothing[64] = {
 
 static bool x25519_works(brisk_level level)
 {
-    uint8_t keys[MAX_LANES][32] = {0}, results[MAX_LANES][32];
-    size_t lanes = backend_at(level)->lanes;
+    enum { KEYS = 8 }; /* one for each lane */
+    uint8_t keys[KEYS][32], results[KEYS][32];
 
-    for (size_t i = 0; i < lanes; i++)
+    for (size_t i = 0; i < KEYS; i++)
         memcpy(keys[i], alice_private, 32);
-    brisk_x25519_public_keys(level, (uint8_t *)results, (const uint8_t *)keys, lanes);
-    for (size_t i = 0; i < lanes; i++)
+    brisk_x25519_public_keys(level, (uint8_t *)results, (const uint8_t *)keys, KEYS);
+    for (size_t i = 0; i < KEYS; i++)
         if (memcmp(results[i], alice_public, 32) != 0)
             return false;
     return brisk_x25519(level, results[0], alice_private, bob_public) &&

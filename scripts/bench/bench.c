@@ -14,7 +14,8 @@
 enum { MAX_CASES = 128, MAX_ROUNDS = 1000 };
 
 static struct timed_case {
-    const char *name, *contender;
+    char name[64];
+    const char *contender;
     operation *run;
     void *state;
     double microseconds[MAX_ROUNDS];
@@ -46,11 +47,14 @@ void *peer_function(void *library, const char *name)
     return function;
 }
 
-void add_case(const char *name, const char *contender, operation *run, void *state)
+void add_case(const char *algorithm, const char *what, const char *contender, operation *run, void *state)
 {
     require(case_count < MAX_CASES, "room for another case");
-    if (strcasestr(name, wanted) != NULL)
-        cases[case_count++] = (struct timed_case){name, contender, run, state, {0}};
+    struct timed_case *added = &cases[case_count];
+
+    *added = (struct timed_case){.contender = contender, .run = run, .state = state};
+    (void)snprintf(added->name, sizeof added->name, "%s %s", algorithm, what);
+    case_count += strcasestr(added->name, wanted) != NULL;
 }
 
 static double now(void)

@@ -13,7 +13,10 @@ enum { INPUTS = 128 };
 /* Performs the operation once, on input `index`, and says whether it worked. */
 typedef bool operation(void *state, size_t index);
 
-void add_case(const char *name, const char *contender, operation *run, void *state);
+/* The report compares a case of this name with the peers' plain one. */
+#define WITH_SET_UP ", with set-up"
+
+void add_case(const char *algorithm, const char *what, const char *contender, operation *run, void *state);
 
 /* These end the program on failure. */
 void require(bool condition, const char *what);
@@ -33,10 +36,9 @@ typedef struct {
 
 /* Cases that every algorithm of a kind shares, in evp_cases.c. Each does nothing for an algorithm
  * that the contender lacks. */
-void add_evp_keygen(const evp_contender *who, const char *algorithm, const char *name);
-void add_evp_derive(const evp_contender *who, const char *algorithm, const char *name);
-void add_evp_signatures(const evp_contender *who, const char *algorithm, const char *sign_name,
-                        const char *verify_name);
+void add_evp_keygen(const evp_contender *who, const char *algorithm);
+void add_evp_derive(const evp_contender *who, const char *algorithm);
+void add_evp_signatures(const evp_contender *who, const char *algorithm);
 
 /* What a TLS 1.3 server signs after a SHA-256 transcript. */
 enum { MESSAGE_BYTES = 130 };

@@ -62,20 +62,20 @@ static void add_aws_lc(void *library)
         aws.ed25519_keypair(aws.signers[i], aws.own);
         require(sign_into(aws.signatures[i], i), "ED25519_sign");
     }
-    add_case("X25519 keygen", "AWS-LC", x25519_keygen, NULL);
-    add_case("X25519 derive", "AWS-LC", x25519_derive, NULL);
-    add_case("Ed25519 keygen", "AWS-LC", ed25519_keygen, NULL);
-    add_case("Ed25519 sign", "AWS-LC", ed25519_sign, NULL);
-    add_case("Ed25519 verify", "AWS-LC", ed25519_verify, NULL);
+    add_case("X25519", "keygen", "AWS-LC", x25519_keygen, NULL);
+    add_case("X25519", "derive", "AWS-LC", x25519_derive, NULL);
+    add_case("Ed25519", "keygen", "AWS-LC", ed25519_keygen, NULL);
+    add_case("Ed25519", "sign", "AWS-LC", ed25519_sign, NULL);
+    add_case("Ed25519", "verify", "AWS-LC", ed25519_verify, NULL);
 }
 
 void add_curve25519_cases(const contenders *all)
 {
     for (const evp_contender *who = all->evp; who < all->evp + 2; who++) {
-        add_evp_keygen(who, "X25519", "X25519 keygen");
-        add_evp_derive(who, "X25519", "X25519 derive");
-        add_evp_keygen(who, "ED25519", "Ed25519 keygen");
-        add_evp_signatures(who, "ED25519", "Ed25519 sign", "Ed25519 verify");
+        add_evp_keygen(who, "X25519");
+        add_evp_derive(who, "X25519");
+        add_evp_keygen(who, "Ed25519");
+        add_evp_signatures(who, "Ed25519");
     }
     if (all->aws_lc != NULL)
         add_aws_lc(all->aws_lc);

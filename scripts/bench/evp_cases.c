@@ -1,5 +1,5 @@
-/* Operations through EVP. As in TLS, each call but key generation makes its own context, and
- * imports the peer's key where there is one. */
+/* Operations through EVP. A "with set-up" case does all that libssl would: it makes a context for
+ * each call and imports the peer's key. The others reuse one context, as `openssl speed` does. */
 #include <string.h>
 
 #include <openssl/err.h>
@@ -18,7 +18,9 @@ typedef struct {
     OSSL_LIB_CTX *library;
     const char *algorithm;
     EVP_PKEY_CTX *generator;
-    EVP_PKEY *own;
+    EVP_PKEY *own, *peers[INPUTS];
+    EVP_PKEY_CTX *deriver;
+    EVP_MD_CTX *signer;
     bytes public_keys[INPUTS], outputs[INPUTS];
 } fixture;
 
@@ -65,15 +67,15 @@ static fixture *new_fixture(const evp_contender *who, const char *algorithm, pre
         require(peer != NULL && EVP_PKEY_get_raw_public_key(peer, raw->data, &raw->size) &&
                     (prepare == NULL || prepare(with, peer, i)),
                 algorithm);
-        EVP_PKEY_free(peer);
+        with->peers[i] = peer;
     }
     return with;
 }
 
-static void add(const evp_contender *who, const char *name, operation *run, fixture *with)
+static void add(const evp_contender *who, const char *algorithm, const char *what, operation *run, fixture *with)
 {
     if (with != NULL)
-        add_case(name, who->name, run, with);
+        add_case(algorithm, what, who->name, run, with);
 }
 
 static bool keygen(void *state, size_t index)
@@ -85,41 +87,87 @@ static bool keygen(void *state, size_t index)
     return made != NULL;
 }
 
-void add_evp_keygen(const evp_contender *who, const char *algorithm, const char *name)
+void add_evp_keygen(const evp_contender *who, const char *algorithm)
 {
-    add(who, name, keygen, new_fixture(who, algorithm, NULL));
+    add(who, algorithm, "keygen", keygen, new_fixture(who, algorithm, NULL));
+}
+
+static EVP_PKEY_CTX *new_deriver(const fixture *with)
+{
+    EVP_PKEY_CTX *context = EVP_PKEY_CTX_new_from_pkey(with->library, with->own, NULL);
+
+    require(EVP_PKEY_derive_init(context) > 0, "EVP_PKEY_derive_init");
+    return context;
+}
+
+static bool derive_with(EVP_PKEY_CTX *context, EVP_PKEY *peer)
+{
+    uint8_t secret[64];
+    size_t size = sizeof secret;
+
+    return EVP_PKEY_derive_set_peer(context, peer) > 0 && EVP_PKEY_derive(context, secret, &size) > 0;
 }
 
 static bool derive(void *state, size_t index)
 {
     const fixture *with = state;
-    EVP_PKEY *peer = import_peer(with, index);
-    EVP_PKEY_CTX *context = EVP_PKEY_CTX_new_from_pkey(with->library, with->own, NULL);
-    uint8_t secret[64];
-    size_t size = sizeof secret;
-    bool ok = EVP_PKEY_derive_init(context) > 0 && EVP_PKEY_derive_set_peer(context, peer) > 0 &&
-              EVP_PKEY_derive(context, secret, &size) > 0;
+    return derive_with(with->deriver, with->peers[index]);
+}
+
+static bool set_up_and_derive(void *state, size_t index)
+{
+    EVP_PKEY *peer = import_peer(state, index);
+    EVP_PKEY_CTX *context = new_deriver(state);
+    bool ok = derive_with(context, peer);
 
     EVP_PKEY_CTX_free(context);
     EVP_PKEY_free(peer);
     return ok;
 }
 
-void add_evp_derive(const evp_contender *who, const char *algorithm, const char *name)
+void add_evp_derive(const evp_contender *who, const char *algorithm)
 {
-    add(who, name, derive, new_fixture(who, algorithm, NULL));
+    fixture *with = new_fixture(who, algorithm, NULL);
+
+    if (with != NULL)
+        with->deriver = new_deriver(with);
+    add(who, algorithm, "derive", derive, with);
+    add(who, algorithm, "derive" WITH_SET_UP, set_up_and_derive, with);
 }
 
-static bool sign_with(const fixture *with, EVP_PKEY *signer, size_t index, bytes *signature)
+static EVP_MD_CTX *new_signer(const fixture *with, EVP_PKEY *private_key)
 {
-    const uint8_t message[MESSAGE_BYTES] = {(uint8_t)index};
     EVP_MD_CTX *context = EVP_MD_CTX_new();
 
+    require(EVP_DigestSignInit_ex(context, NULL, NULL, with->library, NULL, private_key, NULL) > 0, "EVP_DigestSignInit");
+    return context;
+}
+
+static bool sign_in(EVP_MD_CTX *context, size_t index, bytes *signature)
+{
+    const uint8_t message[MESSAGE_BYTES] = {(uint8_t)index};
+
     signature->size = MAX_BYTES;
-    bool ok = EVP_DigestSignInit_ex(context, NULL, NULL, with->library, NULL, signer, NULL) > 0 &&
-              EVP_DigestSign(context, signature->data, &signature->size, message, sizeof message) > 0;
+    return EVP_DigestSign(context, signature->data, &signature->size, message, sizeof message) > 0;
+}
+
+static bool sign_with(const fixture *with, EVP_PKEY *private_key, size_t index, bytes *signature)
+{
+    EVP_MD_CTX *context = new_signer(with, private_key);
+    bool ok = sign_in(context, index, signature);
+
     EVP_MD_CTX_free(context);
     return ok;
+}
+
+static bool sign(void *state, size_t index)
+{
+    const fixture *with = state;
+    bytes signature;
+
+    /* With no key, this only readies the context for another message. */
+    return EVP_DigestSignInit_ex(with->signer, NULL, NULL, NULL, NULL, NULL, NULL) > 0 &&
+           sign_in(with->signer, index, &signature);
 }
 
 static bool prepare_signature(fixture *with, EVP_PKEY *peer, size_t index)
@@ -127,14 +175,14 @@ static bool prepare_signature(fixture *with, EVP_PKEY *peer, size_t index)
     return sign_with(with, peer, index, &with->outputs[index]);
 }
 
-static bool sign(void *state, size_t index)
+static bool set_up_and_sign(void *state, size_t index)
 {
     const fixture *with = state;
     bytes signature;
     return sign_with(with, with->own, index, &signature);
 }
 
-static bool verify(void *state, size_t index)
+static bool set_up_and_verify(void *state, size_t index)
 {
     const fixture *with = state;
     const uint8_t message[MESSAGE_BYTES] = {(uint8_t)index};
@@ -149,11 +197,13 @@ static bool verify(void *state, size_t index)
     return ok;
 }
 
-void add_evp_signatures(const evp_contender *who, const char *algorithm, const char *sign_name,
-                        const char *verify_name)
+void add_evp_signatures(const evp_contender *who, const char *algorithm)
 {
     fixture *with = new_fixture(who, algorithm, prepare_signature);
 
-    add(who, sign_name, sign, with);
-    add(who, verify_name, verify, with);
+    if (with != NULL)
+        with->signer = new_signer(with, with->own);
+    add(who, algorithm, "sign", sign, with);
+    add(who, algorithm, "sign" WITH_SET_UP, set_up_and_sign, with);
+    add(who, algorithm, "verify" WITH_SET_UP, set_up_and_verify, with);
 }

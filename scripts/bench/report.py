@@ -41,9 +41,13 @@ def ratio(rounds: Rounds, rivals: list[str]) -> str:
 
 def print_table(results: dict[str, Rounds]) -> None:
     contenders = ["stock", *PEERS, "brisk"]
-    row = "{:<20}" + "{:>9}" * len(contenders) + "{:>13}{:>12}"
+    row = "{:<33}" + "{:>9}" * len(contenders) + "{:>13}{:>12}"
     print(row.format("µs per operation", *contenders, "stock/brisk", "peer/brisk"))
-    for name, rounds in results.items():
+    for name, own in results.items():
+        if "brisk" not in own:
+            continue
+        plain = results.get(name.removesuffix(", with set-up"), {})
+        rounds = own | {peer: plain[peer] for peer in PEERS if peer in plain}
         times = (f"{median(rounds[who]):.2f}" if who in rounds else "-" for who in contenders)
         print(row.format(name, *times, ratio(rounds, ["stock"]), ratio(rounds, list(PEERS))))
 

@@ -3,13 +3,15 @@
 #include "curve25519/lanes/edwards.h"
 
 #include "curve25519/lanes/comb.h"
+
+#include "curve25519/lanes/batch.h"
 #include "curve25519/lanes/quads.h"
 
 const curve25519_backend brisk_curve25519_avx2 = {
     .ladder = brisk_ladder_avx2,
     .base_mul = base_mul,
-    .base_mul_lanes = base_mul_lanes,
-    .lanes = LANES,
+    .base_mul_batch = base_mul_batch,
+    .batch = BATCH,
     .square_pair = brisk_square_pair_avx2,
     .evaluate_sum = evaluate_sum,
 };

@@ -169,20 +169,18 @@ INLINE word permute_word(word value, word index)
     return (word)_mm256_permutevar8x32_epi32((__m256i)value, half_lane_indices(index));
 }
 
-typedef struct {
-    word index, upper_four;
-} selector;
-
-INLINE selector selector_of(word index)
+/* A tournament: VPERMD within each four entries, then a blend for each further bit of the index. */
+INLINE word pick(const uint64_t *entries, size_t count, word index)
 {
-    return (selector){index, opaque256(0 - (index >> 2 & 1))};
-}
+    __m256d left[8];
 
-INLINE word pick(const uint64_t entries[8], selector entry)
-{
-    word lower = permute_word(load256(entries), entry.index);
-    word upper = permute_word(load256(entries + 4), entry.index);
-    return (word)_mm256_blendv_pd((__m256d)lower, (__m256d)upper, (__m256d)entry.upper_four);
+    UNROLLED_FOR (size_t i = 0; i < count / 4; i++)
+        left[i] = (__m256d)permute_word(load256(entries + 4 * i), index);
+    UNROLLED_FOR (int bit = 2; bit < 5; bit++) {
+        UNROLLED_FOR (size_t i = 0; i < count >> (bit + 1); i++)
+            left[i] = _mm256_blendv_pd(left[2 * i], left[2 * i + 1], (__m256d)(index << (63 - bit)));
+    }
+    return (word)left[0];
 }
 
 INLINE word replace_lane(word value, int lane, word from)

@@ -101,16 +101,13 @@ INLINE word permute_word(word value, word index)
     return permute64(value, index);
 }
 
-typedef word selector;
-
-INLINE selector selector_of(word index)
+INLINE word pick(const uint64_t *entries, size_t count, word index)
 {
-    return index;
-}
-
-INLINE word pick(const uint64_t entries[8], selector entry)
-{
-    return permute64(load512(entries), entry);
+    if (count == 8)
+        return permute64(load512(entries), index);
+    word lower = permute64_of_two(load512(entries), load512(entries + 8), index);
+    word upper = permute64_of_two(load512(entries + 16), load512(entries + 24), index);
+    return lower ^ ((lower ^ upper) & (0 - (index >> 4 & 1)));
 }
 
 INLINE word replace_lane(word value, int lane, word from)

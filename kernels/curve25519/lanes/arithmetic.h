@@ -9,7 +9,7 @@
  *   negation_bias   limb i of a multiple of p that exceeds two products, limb by limb
  *   from_radix51, to_radix51    tight to and from five words with reduced limbs
  *   opaque_word     hides a mask from the optimiser
- *   selector, selector_of, pick    a constant-time choice among eight words, for each lane
+ *   pick            for each lane, entries[index] out of 8 or 32, in constant time
  *   replace_lane    takes one lane, other than the first, from another word
  *   permute_word    lane i from lane index[i] */
 

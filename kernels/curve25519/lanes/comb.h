@@ -1,80 +1,89 @@
-/* Fixed-base multiplication in constant time, by a comb of signed 4-bit digits: the odd digits are
- * summed and multiplied by 16, then the even ones are added. Include after lanes/edwards.h. */
+/* Fixed-base multiplication in constant time, by a comb of signed digits: the odd digits are summed
+ * and shifted up by one window, then the even ones are added. Include after lanes/edwards.h. */
 
-/* How the lanes share the work: a scalar each, or consecutive parts of one scalar. */
-typedef enum { SCALAR_PER_LANE, SPLIT_SCALAR } comb_layout;
+/* A table of tables.h, and how the lanes share it. */
+typedef struct {
+    const uint64_t *table;
+    unsigned window;
+    unsigned digits;        /* in each lane */
+    unsigned rows_per_lane; /* how far apart the lanes' rows are; 0 if they all use the same */
+} comb_shape;
 
-enum { ROWS_PER_PART = COMB_ROWS / LANES };
-
-INLINE word look_up_limb(const comb_row *row, comb_layout layout, int coordinate, int i,
-                         selector entry)
+INLINE size_t row_entries(comb_shape shape)
 {
-    word limb = pick(row->limb[coordinate][i], entry);
+    return (size_t)1 << (shape.window - 1);
+}
 
-    if (layout == SPLIT_SCALAR) {
-        UNROLLED_FOR (int lane = 1; lane < LANES; lane++)
-            limb = replace_lane(limb, lane,
-                                pick(row[lane * ROWS_PER_PART].limb[coordinate][i], entry));
+INLINE size_t row_words(comb_shape shape)
+{
+    return row_entries(shape) * 3 * 5;
+}
+
+INLINE word look_up_limb(comb_shape shape, const uint64_t *row, size_t coordinate, size_t i, word index)
+{
+    const uint64_t *entries = row + (5 * coordinate + i) * row_entries(shape);
+    word limb = pick(entries, row_entries(shape), index);
+
+    if (shape.rows_per_lane > 0) {
+        UNROLLED_FOR (int lane = 1; lane < LANES; lane++) {
+            entries += shape.rows_per_lane * row_words(shape);
+            limb = replace_lane(limb, lane, pick(entries, row_entries(shape), index));
+        }
     }
     return limb;
 }
 
-/* (nibble - 7) times the row's point, for each lane. Reads every entry. */
-INLINE void look_up(addends *out, const comb_row *row, comb_layout layout, word nibble)
+/* The row's point times each lane's digit, which Booth's recoding takes from a window of bits and
+ * the bit below it. Reads every entry. */
+INLINE void look_up(addends *out, comb_shape shape, const uint64_t *row, word bits)
 {
-    word digit = nibble - 7;
-    word negative = opaque_word(0 - (digit >> 63));
-    word index = (digit ^ negative) - negative - 1;
+    word negative = opaque_word(0 - (bits >> shape.window & 1));
+    word index = ((((bits ^ negative) & ((1U << shape.window) - 1)) + 1) >> 1) - 1;
     word nonzero = opaque_word((index >> 63) - 1);
-    selector entry = selector_of(index);
     word minus[5], plus[5], t[5];
 
-    UNROLLED_FOR (int i = 0; i < 5; i++) {
-        word first = look_up_limb(row, layout, Y_MINUS_X, i, entry) & nonzero;
-        word second = look_up_limb(row, layout, Y_PLUS_X, i, entry) & nonzero;
-        word third = look_up_limb(row, layout, T_TIMES_2D, i, entry) & nonzero;
+    UNROLLED_FOR (size_t i = 0; i < 5; i++) {
+        word first = look_up_limb(shape, row, Y_MINUS_X, i, index) & nonzero;
+        word second = look_up_limb(shape, row, Y_PLUS_X, i, index) & nonzero;
+        word third = look_up_limb(shape, row, T_TIMES_2D, i, index) & nonzero;
 
         minus[i] = select_word(negative, second, first);
         plus[i] = select_word(negative, first, second);
-        t[i] = select_word(negative, limb_of_p(i) - third, third);
+        t[i] = select_word(negative, limb_of_p((int)i) - third, third);
     }
     minus[0] |= ~nonzero & 1;
     plus[0] |= ~nonzero & 1;
     *out = (addends){from_radix51(minus), from_radix51(plus), from_radix51(t)};
 }
 
-/* `nibbles` holds each lane's digits, sixteen to a word. */
-INLINE void comb(points *sum, const word nibbles[4], comb_layout layout)
+/* `doubled` holds twice each lane's scalar, so that the lowest window has a bit below it too. */
+INLINE void comb(points *sum, comb_shape shape, const word doubled[5])
 {
-    unsigned rows = layout == SPLIT_SCALAR ? ROWS_PER_PART : COMB_ROWS;
-
-    for (int odd = 1; odd >= 0; odd--) {
-        for (unsigned row = 0; row < rows; row++) {
+    for (unsigned odd = 2; odd-- > 0;) {
+        for (unsigned digit = odd; digit < shape.digits; digit += 2) {
+            unsigned bit = digit * shape.window;
+            const uint64_t *row = shape.table + digit / 2 * row_words(shape);
             addends entry;
 
-            look_up(&entry, &brisk_comb[row], layout,
-                    nibbles[row / 8] >> (row % 8 * 8 + 4 * (unsigned)odd) & 15);
-            if (odd && row == 0)
+            look_up(&entry, shape, row,
+                    doubled[bit / 64] >> bit % 64 | doubled[bit / 64 + 1] << 1 << (63 - bit % 64));
+            if (digit == 1)
                 start_from(sum, &entry);
             else
                 add_points(sum, &entry, &sum->z);
         }
-        for (int doublings = 4 * odd; doublings > 0; doublings--)
+        for (unsigned doublings = odd * shape.window; doublings > 0; doublings--)
             double_points(sum, doublings == 1);
     }
 }
 
-static void base_mul_lanes(point *out, const comb_scalar *k)
+/* Puts 2k / 2^shift, for a shift below 256, into one lane. */
+INLINE void set_lane(word doubled[5], int lane, const scalar *k, int shift)
 {
-    word nibbles[4] = {0};
-    points sum;
-
-    for (int i = 0; i < 4; i++)
-        for (int lane = 0; lane < LANES; lane++)
-            nibbles[i][lane] = k[lane].word[i];
-    comb(&sum, nibbles, SCALAR_PER_LANE);
-    store_points(out, &sum, LANES);
-    wipe_vector_registers();
+    UNROLLED_FOR (int i = 0; i < 4; i++) {
+        int bit = shift + 64 * i - 1;
+        doubled[i][lane] = bit < 0 ? k->word[0] << 1 : bit < 256 ? scalar_bits_from(k, bit) : 0;
+    }
 }
 
 /* Adds to each lane the one `distance` away. */
@@ -91,18 +100,18 @@ static NOINLINE void fold_lanes(points *sum, uint64_t distance)
     add_points(sum, &other, &z_product);
 }
 
-static void base_mul(point *out, const comb_scalar *k)
+static void base_mul(point *out, const scalar *k)
 {
-    enum { PART_BITS = 8 * ROWS_PER_PART };
-    word nibbles[4] = {0};
+    enum { ROWS = NARROW_COMB_ROWS / LANES };
+    const comb_shape shape = {brisk_narrow_comb, NARROW_WINDOW, 2 * ROWS, ROWS};
+    word doubled[5] = {0};
     points sum;
 
-    for (int i = 0; 64 * i < PART_BITS; i++)
-        for (int lane = 0; lane < LANES; lane++)
-            nibbles[i][lane] = k->word[lane * PART_BITS / 64 + i] >> lane * PART_BITS % 64;
-    comb(&sum, nibbles, SPLIT_SCALAR);
+    UNROLLED_FOR (int lane = 0; lane < LANES; lane++)
+        set_lane(doubled, lane, k, lane * 256 / LANES);
+    comb(&sum, shape, doubled);
     for (uint64_t distance = LANES / 2; distance > 0; distance /= 2)
         fold_lanes(&sum, distance);
-    store_points(out, &sum, 1);
+    store_first_point(out, &sum);
     wipe_vector_registers();
 }

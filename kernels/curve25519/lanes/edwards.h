@@ -58,11 +58,7 @@ INLINE addends addends_of(const points *p)
                      carry(mul(carry(p->t), gather(&brisk_edwards_2d, 1)))};
 }
 
-/* Writes the first `count` lanes. */
-static NOINLINE void store_points(point *out, const points *p, int count)
+static NOINLINE void store_first_point(point *out, const points *p)
 {
-    tight x = carry(p->x), y = carry(p->y), z = carry(p->z);
-
-    for (int lane = 0; lane < count; lane++)
-        out[lane] = (point){lane_of(x, lane), lane_of(y, lane), lane_of(z, lane)};
+    *out = (point){lane_of(carry(p->x), 0), lane_of(carry(p->y), 0), lane_of(carry(p->z), 0)};
 }

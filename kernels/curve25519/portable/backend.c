@@ -78,14 +78,13 @@ static void evaluate_sum(point *out, const public_sum *sum)
             }
         }
     }
-    store_points(out, &total, 1);
+    store_first_point(out, &total);
 }
 
 const curve25519_backend brisk_curve25519_portable = {
     .ladder = brisk_ladder_portable,
     .base_mul = base_mul,
-    .base_mul_lanes = base_mul_lanes,
-    .lanes = LANES,
+    .batch = 1,
     .square_pair = brisk_square_pair_portable,
     .evaluate_sum = evaluate_sum,
 };

@@ -68,23 +68,11 @@ INLINE word permute_word(word value, word index)
     return value;
 }
 
-typedef struct {
-    uint64_t mask[8];
-} selector;
-
-INLINE selector selector_of(word index)
-{
-    selector entry;
-    UNROLLED_FOR (unsigned i = 0; i < 8; i++)
-        entry.mask[i] = mask_if_zero(index[0] ^ i);
-    return entry;
-}
-
-INLINE word pick(const uint64_t entries[8], selector entry)
+INLINE word pick(const uint64_t *entries, size_t count, word index)
 {
     uint64_t chosen = 0;
-    UNROLLED_FOR (int i = 0; i < 8; i++)
-        chosen |= entries[i] & entry.mask[i];
+    UNROLLED_FOR (size_t i = 0; i < count; i++)
+        chosen |= entries[i] & mask_if_zero(index[0] ^ i);
     return (word){chosen};
 }
 
