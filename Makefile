@@ -93,11 +93,11 @@ demo:
 
 test:
 	@scripts/setup.sh test
-	$(PYTHON) -m pytest --build $(BUILD) $(PYTEST_ARGS)
+	$(PYTHON) -m pytest --build=$(BUILD) $(PYTEST_ARGS)
 
 test-ct:
 	@scripts/setup.sh test-ct
-	$(PYTHON) -m pytest --build $(BUILD) tests/test_constant_time.py $(PYTEST_ARGS)
+	$(PYTHON) -m pytest --build=$(BUILD) tests/test_constant_time.py $(PYTEST_ARGS)
 
 bench:
 	@scripts/setup.sh bench

@@ -71,7 +71,8 @@ static void open_connection(const target *to, connection *link, struct pollfd *w
     int fd = socket(AF_INET, SOCK_STREAM | SOCK_NONBLOCK, 0), on = 1;
 
     if (fd < 0 || setsockopt(fd, IPPROTO_TCP, TCP_NODELAY, &on, sizeof on) != 0 ||
-        (connect(fd, (const struct sockaddr *)&address, sizeof address) != 0 && errno != EINPROGRESS))
+        (connect(fd, (const struct sockaddr *)&address, sizeof address) != 0 &&
+         errno != EINPROGRESS))
         err(1, "cannot connect to port %u", to->port);
     *link = (connection){.ssl = SSL_new(to->tls)};
     if (link->ssl == NULL || !SSL_set_fd(link->ssl, fd))
@@ -107,7 +108,8 @@ static bool advance(const protocol *talk, connection *link, struct pollfd *watch
     }
     int reason = SSL_get_error(link->ssl, 0);
     if (reason != SSL_ERROR_WANT_READ && reason != SSL_ERROR_WANT_WRITE)
-        fail(link->request_sent ? "the connection ended before the answer" : "the handshake failed");
+        fail(link->request_sent ? "the connection ended before the answer"
+                                : "the handshake failed");
     watch->events = reason == SSL_ERROR_WANT_READ ? POLLIN : POLLOUT;
     return false;
 }

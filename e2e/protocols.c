@@ -14,10 +14,10 @@ static answer_state check_http(const uint8_t *answer, size_t size)
     return memmem(answer, size, body, strlen(body)) != NULL ? ANSWER_RIGHT : ANSWER_INCOMPLETE;
 }
 
-static const char dns_request[] = "\0\x22"                   /* length */
-                                  "br\1\0\0\1\0\0\0\0\0\0"   /* id, flags, one question */
-                                  "\3www\7example\4test\0"   /* name */
-                                  "\0\1\0\1";                /* A, IN */
+static const char dns_request[] = "\0\x22"                 /* length */
+                                  "br\1\0\0\1\0\0\0\0\0\0" /* id, flags, one question */
+                                  "\3www\7example\4test\0" /* name */
+                                  "\0\1\0\1";              /* A, IN */
 
 static answer_state check_dns(const uint8_t *answer, size_t size)
 {

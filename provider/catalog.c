@@ -73,7 +73,8 @@ bool catalog_open(provider *self)
         if (next == NULL)
             return false;
         self->offers[operation] = next;
-        for (const struct implementation *row = implementations; row < implementations + IMPLEMENTATIONS; row++)
+        for (const struct implementation *row = implementations;
+             row < implementations + IMPLEMENTATIONS; row++)
             if (is_offered(self, row, operation))
                 *next++ = (OSSL_ALGORITHM){row->names, PROPERTIES, row->callbacks, "brisk"};
     }

@@ -11,7 +11,8 @@ static bool take_keypair(key *self, brisk_level *level)
     algorithm_id algorithm = self->type->algorithm;
 
     return provider_level(self->provider, algorithm, level) &&
-           (runtime_keypair(self->provider->runtime, algorithm, *level, self->secret, self->public_key) ||
+           (runtime_keypair(self->provider->runtime, algorithm, *level, self->secret,
+                            self->public_key) ||
             FAIL(self->provider, NO_RANDOMNESS, "%s key generation", self->type->name));
 }
 

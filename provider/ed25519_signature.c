@@ -72,7 +72,8 @@ static bool set_instance(signing *self, const OSSL_PARAM *param)
             return true;
         }
     }
-    return FAIL(self->provider, BAD_PARAMETER, "the instance must be Ed25519, Ed25519ctx or Ed25519ph");
+    return FAIL(self->provider, BAD_PARAMETER,
+                "the instance must be Ed25519, Ed25519ctx or Ed25519ph");
 }
 
 static bool set_context(signing *self, const OSSL_PARAM *param)
@@ -83,7 +84,8 @@ static bool set_context(signing *self, const OSSL_PARAM *param)
     if (!provider_read_bytes(self->provider, param, &context))
         return false;
     if (context.size > sizeof self->context)
-        return FAIL(self->provider, WRONG_LENGTH, "the context may be 255 bytes, not %zu", context.size);
+        return FAIL(self->provider, WRONG_LENGTH, "the context may be 255 bytes, not %zu",
+                    context.size);
     memcpy(self->context, context.data, context.size);
     self->context_size = (uint8_t)context.size;
     return true;
@@ -107,7 +109,8 @@ static int get_params(void *context, OSSL_PARAM params[])
            (param == NULL || OSSL_PARAM_set_octet_string(param, identifier, sizeof identifier));
 }
 
-static int start(signing *self, key *given, instance chosen, unsigned flags, const OSSL_PARAM params[])
+static int start(signing *self, key *given, instance chosen, unsigned flags,
+                 const OSSL_PARAM params[])
 {
     if (given == NULL || given->type != &ed25519_key)
         return FAIL(self->provider, MISSING_KEY, "%s needs an Ed25519 key", instance_names[chosen]);
@@ -123,7 +126,8 @@ static int digest_init(void *context, const char *digest, void *given, const OSS
     signing *self = context;
 
     if (digest != NULL && digest[0] != '\0')
-        return FAIL(self->provider, DIGEST_NOT_ALLOWED, "Ed25519 takes no digest, but got %s", digest);
+        return FAIL(self->provider, DIGEST_NOT_ALLOWED, "Ed25519 takes no digest, but got %s",
+                    digest);
     /* Without a key, this starts the same operation again. */
     if (given == NULL && self->key != NULL)
         return set_params(self, params);
@@ -175,7 +179,8 @@ static bool prepare(const signing *self, operation_id operation, byte_view input
         return FAIL(self->provider, BAD_PARAMETER, "Ed25519ctx needs a context");
     if (is_digest && self->instance != PREHASHED)
         return FAIL(self->provider, BAD_PARAMETER, "only Ed25519ph signs a digest");
-    if ((is_digest && !provider_check_length(self->provider, "digest", input.size, BRISK_SHA512_BYTES)) ||
+    if ((is_digest &&
+         !provider_check_length(self->provider, "digest", input.size, BRISK_SHA512_BYTES)) ||
         !provider_begin(self->provider, ALGORITHM_ED25519, operation, &out->level))
         return false;
 
@@ -197,12 +202,14 @@ static int sign(void *context, unsigned char *signature, size_t *size, size_t ro
     request call;
 
     if (signature != NULL) {
-        if (!provider_check_room(self->provider, "signature", room, BRISK_ED25519_SIGNATURE_BYTES) ||
+        if (!provider_check_room(self->provider, "signature", room,
+                                 BRISK_ED25519_SIGNATURE_BYTES) ||
             !key_require_private(self->key) || !ed25519_key.is_pair(self->key) ||
             !prepare(self, OPERATION_SIGN, (byte_view){input, input_size}, &call))
             return 0;
-        brisk_ed25519_sign(call.level, signature, &((const ed25519_secret *)self->key->secret)->signer,
-                           call.domain, call.message.data, call.message.size);
+        brisk_ed25519_sign(call.level, signature,
+                           &((const ed25519_secret *)self->key->secret)->signer, call.domain,
+                           call.message.data, call.message.size);
     }
     *size = BRISK_ED25519_SIGNATURE_BYTES;
     return 1;
@@ -215,7 +222,8 @@ static int verify(void *context, const unsigned char *signature, size_t size,
     const signing *self = context;
     request call;
 
-    return provider_check_length(self->provider, "signature", size, BRISK_ED25519_SIGNATURE_BYTES) &&
+    return provider_check_length(self->provider, "signature", size,
+                                 BRISK_ED25519_SIGNATURE_BYTES) &&
            key_require_public(self->key) &&
            prepare(self, OPERATION_VERIFY, (byte_view){input, input_size}, &call) &&
            brisk_ed25519_verify(call.level, signature, self->key->public_key, call.domain,
@@ -253,27 +261,27 @@ static const char **key_types(void)
     return names;
 }
 
-#define CONTEXT_CALLBACKS(settable_params) \
-    CALLBACK(SIGNATURE_NEWCTX, signature_newctx, new_signing), \
-    CALLBACK(SIGNATURE_FREECTX, signature_freectx, free_signing), \
-    CALLBACK(SIGNATURE_DUPCTX, signature_dupctx, duplicate), \
-    CALLBACK(SIGNATURE_GET_CTX_PARAMS, signature_get_ctx_params, get_params), \
-    CALLBACK(SIGNATURE_GETTABLE_CTX_PARAMS, signature_gettable_ctx_params, gettable), \
-    CALLBACK(SIGNATURE_SET_CTX_PARAMS, signature_set_ctx_params, set_params), \
-    CALLBACK(SIGNATURE_SETTABLE_CTX_PARAMS, signature_settable_ctx_params, settable_params)
+#define CONTEXT_CALLBACKS(settable_params)                                                \
+    CALLBACK(SIGNATURE_NEWCTX, signature_newctx, new_signing),                            \
+        CALLBACK(SIGNATURE_FREECTX, signature_freectx, free_signing),                     \
+        CALLBACK(SIGNATURE_DUPCTX, signature_dupctx, duplicate),                          \
+        CALLBACK(SIGNATURE_GET_CTX_PARAMS, signature_get_ctx_params, get_params),         \
+        CALLBACK(SIGNATURE_GETTABLE_CTX_PARAMS, signature_gettable_ctx_params, gettable), \
+        CALLBACK(SIGNATURE_SET_CTX_PARAMS, signature_set_ctx_params, set_params),         \
+        CALLBACK(SIGNATURE_SETTABLE_CTX_PARAMS, signature_settable_ctx_params, settable_params)
 
-#define DIGEST_CALLBACKS \
-    CALLBACK(SIGNATURE_DIGEST_SIGN_INIT, signature_digest_sign_init, digest_init), \
-    CALLBACK(SIGNATURE_DIGEST_SIGN, signature_digest_sign, sign), \
-    CALLBACK(SIGNATURE_DIGEST_VERIFY_INIT, signature_digest_verify_init, digest_init), \
-    CALLBACK(SIGNATURE_DIGEST_VERIFY, signature_digest_verify, verify)
+#define DIGEST_CALLBACKS                                                                   \
+    CALLBACK(SIGNATURE_DIGEST_SIGN_INIT, signature_digest_sign_init, digest_init),         \
+        CALLBACK(SIGNATURE_DIGEST_SIGN, signature_digest_sign, sign),                      \
+        CALLBACK(SIGNATURE_DIGEST_VERIFY_INIT, signature_digest_verify_init, digest_init), \
+        CALLBACK(SIGNATURE_DIGEST_VERIFY, signature_digest_verify, verify)
 
-#define MESSAGE_CALLBACKS(init) \
-    CALLBACK(SIGNATURE_QUERY_KEY_TYPES, signature_query_key_types, key_types), \
-    CALLBACK(SIGNATURE_SIGN_MESSAGE_INIT, signature_sign_message_init, init), \
-    CALLBACK(SIGNATURE_SIGN, signature_sign, sign), \
-    CALLBACK(SIGNATURE_VERIFY_MESSAGE_INIT, signature_verify_message_init, init), \
-    CALLBACK(SIGNATURE_VERIFY, signature_verify, verify)
+#define MESSAGE_CALLBACKS(init)                                                       \
+    CALLBACK(SIGNATURE_QUERY_KEY_TYPES, signature_query_key_types, key_types),        \
+        CALLBACK(SIGNATURE_SIGN_MESSAGE_INIT, signature_sign_message_init, init),     \
+        CALLBACK(SIGNATURE_SIGN, signature_sign, sign),                               \
+        CALLBACK(SIGNATURE_VERIFY_MESSAGE_INIT, signature_verify_message_init, init), \
+        CALLBACK(SIGNATURE_VERIFY, signature_verify, verify)
 
 const OSSL_DISPATCH ed25519_digest_signature[] = {
     CONTEXT_CALLBACKS(settable),

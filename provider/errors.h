@@ -25,7 +25,8 @@ extern const OSSL_ITEM reason_strings[];
 
 __attribute__((format(printf, 6, 7))) void queue_error(const host *openssl, const char *file,
                                                        int line, const char *function,
-                                                       error_reason reason, const char *format, ...);
+                                                       error_reason reason, const char *format,
+                                                       ...);
 
 static inline bool failed(void)
 {
@@ -33,7 +34,8 @@ static inline bool failed(void)
 }
 
 /* Queues a reason with its details, and is false. */
-#define FAIL(provider, reason, ...) \
-    (queue_error(&(provider)->host, __FILE__, __LINE__, __func__, REASON_##reason, __VA_ARGS__), failed())
+#define FAIL(provider, reason, ...)                                                              \
+    (queue_error(&(provider)->host, __FILE__, __LINE__, __func__, REASON_##reason, __VA_ARGS__), \
+     failed())
 
 #endif

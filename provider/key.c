@@ -46,12 +46,12 @@ void key_drop_secret(key *self)
 
 bool key_require_public(const key *self)
 {
-    return self->has_public ||
-           FAIL(self->provider, MISSING_PUBLIC_KEY, "this %s key has no public half", self->type->name);
+    return self->has_public || FAIL(self->provider, MISSING_PUBLIC_KEY,
+                                    "this %s key has no public half", self->type->name);
 }
 
 bool key_require_private(const key *self)
 {
-    return self->secret != NULL ||
-           FAIL(self->provider, MISSING_PRIVATE_KEY, "this %s key has no private half", self->type->name);
+    return self->secret != NULL || FAIL(self->provider, MISSING_PRIVATE_KEY,
+                                        "this %s key has no private half", self->type->name);
 }

@@ -72,11 +72,13 @@ static int derive(void *context, unsigned char *secret, size_t *size, size_t roo
     if (!key_require_private(self->own))
         return 0;
     if (secret != NULL) {
-        if (!provider_check_room(self->provider, "shared secret", room, BRISK_CURVE25519_KEY_BYTES) ||
+        if (!provider_check_room(self->provider, "shared secret", room,
+                                 BRISK_CURVE25519_KEY_BYTES) ||
             !provider_begin(self->provider, ALGORITHM_X25519, OPERATION_DERIVE, &level))
             return 0;
         if (!brisk_x25519(level, secret, self->own->secret, self->peer->public_key))
-            return FAIL(self->provider, ZERO_SHARED_SECRET, "the peer's X25519 key has small order");
+            return FAIL(self->provider, ZERO_SHARED_SECRET,
+                        "the peer's X25519 key has small order");
     }
     *size = BRISK_CURVE25519_KEY_BYTES;
     return 1;

@@ -137,7 +137,8 @@ static int export_key(void *keydata, int selection, OSSL_CALLBACK *callback, voi
 static bool get_bytes(const key *self, OSSL_PARAM *param, const uint8_t *bytes, size_t size)
 {
     return OSSL_PARAM_set_octet_string(param, bytes, size) ||
-           FAIL(self->provider, BUFFER_TOO_SMALL, "%s is an octet string of %zu bytes", param->key, size);
+           FAIL(self->provider, BUFFER_TOO_SMALL, "%s is an octet string of %zu bytes", param->key,
+                size);
 }
 
 static bool get_param(const key *self, OSSL_PARAM *param)
@@ -179,56 +180,57 @@ static int set_params(void *keydata, const OSSL_PARAM params[])
     key *self = keydata;
     const OSSL_PARAM *share = OSSL_PARAM_locate_const(params, OSSL_PKEY_PARAM_ENCODED_PUBLIC_KEY);
 
-    return self != NULL && (share == NULL || !self->type->is_exchanged || set_halves(self, share, NULL));
+    return self != NULL &&
+           (share == NULL || !self->type->is_exchanged || set_halves(self, share, NULL));
 }
 
 /* OpenSSL does not tell these callbacks which algorithm they serve, so each type has its own. */
-#define DEFINE_KEY_MANAGEMENT(name) \
-    static void *name##_new(void *owner) \
-    { \
-        return key_new(owner, &name##_key); \
-    } \
-    static void *name##_gen_init(void *owner, int selection, const OSSL_PARAM params[]) \
-    { \
-        return generation_new(owner, &name##_key, selection, params); \
-    } \
+#define DEFINE_KEY_MANAGEMENT(name)                                                               \
+    static void *name##_new(void *owner)                                                          \
+    {                                                                                             \
+        return key_new(owner, &name##_key);                                                       \
+    }                                                                                             \
+    static void *name##_gen_init(void *owner, int selection, const OSSL_PARAM params[])           \
+    {                                                                                             \
+        return generation_new(owner, &name##_key, selection, params);                             \
+    }                                                                                             \
     static const OSSL_PARAM *name##_generation(void *unused ossl_unused, void *owner ossl_unused) \
-    { \
-        return name##_key.params.generation; \
-    } \
-    static const OSSL_PARAM *name##_gettable(void *owner ossl_unused) \
-    { \
-        return name##_key.params.gettable; \
-    } \
-    static const OSSL_PARAM *name##_settable(void *owner ossl_unused) \
-    { \
-        return name##_key.params.settable; \
-    } \
-    static const OSSL_PARAM *name##_transferable(int selection) \
-    { \
-        return selection & KEYPAIR ? name##_key.params.transferable : NULL; \
-    } \
-    const OSSL_DISPATCH name##_key_management[] = { \
-        CALLBACK(KEYMGMT_NEW, keymgmt_new, name##_new), \
-        CALLBACK(KEYMGMT_FREE, keymgmt_free, free_key), \
-        CALLBACK(KEYMGMT_DUP, keymgmt_dup, duplicate), \
-        CALLBACK(KEYMGMT_HAS, keymgmt_has, has), \
-        CALLBACK(KEYMGMT_MATCH, keymgmt_match, match), \
-        CALLBACK(KEYMGMT_VALIDATE, keymgmt_validate, validate), \
-        CALLBACK(KEYMGMT_IMPORT, keymgmt_import, import_key), \
-        CALLBACK(KEYMGMT_IMPORT_TYPES, keymgmt_import_types, name##_transferable), \
-        CALLBACK(KEYMGMT_EXPORT, keymgmt_export, export_key), \
-        CALLBACK(KEYMGMT_EXPORT_TYPES, keymgmt_export_types, name##_transferable), \
-        CALLBACK(KEYMGMT_GET_PARAMS, keymgmt_get_params, get_params), \
-        CALLBACK(KEYMGMT_GETTABLE_PARAMS, keymgmt_gettable_params, name##_gettable), \
-        CALLBACK(KEYMGMT_SET_PARAMS, keymgmt_set_params, set_params), \
-        CALLBACK(KEYMGMT_SETTABLE_PARAMS, keymgmt_settable_params, name##_settable), \
-        CALLBACK(KEYMGMT_GEN_INIT, keymgmt_gen_init, name##_gen_init), \
-        CALLBACK(KEYMGMT_GEN_SET_PARAMS, keymgmt_gen_set_params, generation_set_params), \
-        CALLBACK(KEYMGMT_GEN_SETTABLE_PARAMS, keymgmt_gen_settable_params, name##_generation), \
-        CALLBACK(KEYMGMT_GEN, keymgmt_gen, generation_run), \
-        CALLBACK(KEYMGMT_GEN_CLEANUP, keymgmt_gen_cleanup, generation_free), \
-        END_OF_CALLBACKS, \
+    {                                                                                             \
+        return name##_key.params.generation;                                                      \
+    }                                                                                             \
+    static const OSSL_PARAM *name##_gettable(void *owner ossl_unused)                             \
+    {                                                                                             \
+        return name##_key.params.gettable;                                                        \
+    }                                                                                             \
+    static const OSSL_PARAM *name##_settable(void *owner ossl_unused)                             \
+    {                                                                                             \
+        return name##_key.params.settable;                                                        \
+    }                                                                                             \
+    static const OSSL_PARAM *name##_transferable(int selection)                                   \
+    {                                                                                             \
+        return selection & KEYPAIR ? name##_key.params.transferable : NULL;                       \
+    }                                                                                             \
+    const OSSL_DISPATCH name##_key_management[] = {                                               \
+        CALLBACK(KEYMGMT_NEW, keymgmt_new, name##_new),                                           \
+        CALLBACK(KEYMGMT_FREE, keymgmt_free, free_key),                                           \
+        CALLBACK(KEYMGMT_DUP, keymgmt_dup, duplicate),                                            \
+        CALLBACK(KEYMGMT_HAS, keymgmt_has, has),                                                  \
+        CALLBACK(KEYMGMT_MATCH, keymgmt_match, match),                                            \
+        CALLBACK(KEYMGMT_VALIDATE, keymgmt_validate, validate),                                   \
+        CALLBACK(KEYMGMT_IMPORT, keymgmt_import, import_key),                                     \
+        CALLBACK(KEYMGMT_IMPORT_TYPES, keymgmt_import_types, name##_transferable),                \
+        CALLBACK(KEYMGMT_EXPORT, keymgmt_export, export_key),                                     \
+        CALLBACK(KEYMGMT_EXPORT_TYPES, keymgmt_export_types, name##_transferable),                \
+        CALLBACK(KEYMGMT_GET_PARAMS, keymgmt_get_params, get_params),                             \
+        CALLBACK(KEYMGMT_GETTABLE_PARAMS, keymgmt_gettable_params, name##_gettable),              \
+        CALLBACK(KEYMGMT_SET_PARAMS, keymgmt_set_params, set_params),                             \
+        CALLBACK(KEYMGMT_SETTABLE_PARAMS, keymgmt_settable_params, name##_settable),              \
+        CALLBACK(KEYMGMT_GEN_INIT, keymgmt_gen_init, name##_gen_init),                            \
+        CALLBACK(KEYMGMT_GEN_SET_PARAMS, keymgmt_gen_set_params, generation_set_params),          \
+        CALLBACK(KEYMGMT_GEN_SETTABLE_PARAMS, keymgmt_gen_settable_params, name##_generation),    \
+        CALLBACK(KEYMGMT_GEN, keymgmt_gen, generation_run),                                       \
+        CALLBACK(KEYMGMT_GEN_CLEANUP, keymgmt_gen_cleanup, generation_free),                      \
+        END_OF_CALLBACKS,                                                                         \
     };
 
 EACH_KEY_TYPE(DEFINE_KEY_MANAGEMENT)

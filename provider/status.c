@@ -62,7 +62,8 @@ const OSSL_PARAM *status_gettable_params(void *provctx)
 }
 
 /* A counter's name gives its total, and with ".level" after it that back end's share. */
-static bool get_counter(const provider *self, const struct named_counter *counter, OSSL_PARAM *param)
+static bool get_counter(const provider *self, const struct named_counter *counter,
+                        OSSL_PARAM *param)
 {
     size_t length = strlen(counter->name);
     uint64_t total = 0;

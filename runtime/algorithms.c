@@ -18,10 +18,7 @@ const algorithm_info algorithms[ALGORITHM_COUNT] = {
 };
 
 const char *const operation_names[OPERATION_COUNT] = {
-    [OPERATION_KEYGEN] = "keygen",
-    [OPERATION_DERIVE] = "derive",
-    [OPERATION_SIGN] = "sign",
-    [OPERATION_VERIFY] = "verify",
-    [OPERATION_STORE_HIT] = "store_hit",
-    [OPERATION_STORE_REFILL] = "store_refill",
+    [OPERATION_KEYGEN] = "keygen",       [OPERATION_DERIVE] = "derive",
+    [OPERATION_SIGN] = "sign",           [OPERATION_VERIFY] = "verify",
+    [OPERATION_STORE_HIT] = "store_hit", [OPERATION_STORE_REFILL] = "store_refill",
 };

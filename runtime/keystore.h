@@ -12,7 +12,8 @@ enum { STORED_KEY_BYTES = 32 };
 enum { KEYSTORE_MAX_AGE_MS = 2000 };
 
 /* Makes `count` pairs, each half laid end to end. False if there was no randomness. */
-typedef bool keypair_maker(void *context, uint8_t *private_keys, uint8_t *public_keys, size_t count);
+typedef bool keypair_maker(void *context, uint8_t *private_keys, uint8_t *public_keys,
+                           size_t count);
 
 typedef struct {
     struct shelf *shelf; /* NULL while the store is off */

@@ -142,7 +142,8 @@ bool runtime_keypair(runtime *instance, algorithm_id algorithm, brisk_level leve
     runtime_count(instance, algorithm, OPERATION_KEYGEN, level);
     if (outcome != KEYSTORE_BYPASSED)
         runtime_count(instance, algorithm,
-                      outcome == KEYSTORE_HIT ? OPERATION_STORE_HIT : OPERATION_STORE_REFILL, level);
+                      outcome == KEYSTORE_HIT ? OPERATION_STORE_HIT : OPERATION_STORE_REFILL,
+                      level);
     return true;
 }
 

@@ -34,7 +34,8 @@ bool runtime_keypair(runtime *instance, algorithm_id algorithm, brisk_level leve
                      uint8_t private_key[32], uint8_t public_key[32]);
 
 /* One line on the back ends, the store, the algorithms and any bad setting. It runs the
- * self-tests, and never changes afterwards. Lives as long as the instance. NULL if out of memory. */
+ * self-tests, and never changes afterwards. Lives as long as the instance. NULL if out of memory.
+ */
 const char *runtime_status(runtime *instance);
 
 #endif

@@ -1,6 +1,7 @@
 #include "curve25519/fixed_base.h"
 
-static NOINLINE void encode_one(const curve25519_backend *backend, point_encoding encoding, uint8_t out[32], const scalar *k)
+static NOINLINE void encode_one(const curve25519_backend *backend, point_encoding encoding,
+                                uint8_t out[32], const scalar *k)
 {
     affine_point affine = {0};
     point p;

@@ -4,8 +4,8 @@
 
 #include "curve25519/backend.h"
 
-/* Stack that an operation on one secret, or on a batch of them, must wipe when it ends. */
-enum { SINGLE_STACK = 9 * 1024, BATCH_STACK = 14 * 1024 };
+/* Stack that an operation on one scalar, or on a batch of them, must wipe when it ends. */
+enum { SINGLE_STACK = 12 * 1024, BATCH_STACK = 14 * 1024 };
 
 /* Writes k[i] B for `count` scalars below 2^255, 32 bytes each. For MONTGOMERY_U no scalar
  * may be a multiple of L, as no clamped one is. The caller wipes the stack. */

@@ -2,6 +2,8 @@
 #include "base/secret.h"
 #include "curve25519/fixed_base.h"
 
+enum { LADDER_STACK = 6 * 1024 };
+
 static NOINLINE void public_key_batch(brisk_level level, uint8_t *public_keys,
                                       const uint8_t *private_keys, size_t count)
 {
@@ -39,6 +41,6 @@ bool brisk_x25519(brisk_level level, uint8_t shared[32], const uint8_t private_k
 {
     bool nonzero = exchange(level, shared, private_key, peer);
 
-    brisk_wipe_stack(SINGLE_STACK);
+    brisk_wipe_stack(LADDER_STACK);
     return nonzero;
 }

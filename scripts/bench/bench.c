@@ -47,7 +47,8 @@ void *peer_function(void *library, const char *name)
     return function;
 }
 
-void add_case(const char *algorithm, const char *what, const char *contender, operation *run, void *state)
+void add_case(const char *algorithm, const char *what, const char *contender, operation *run,
+              void *state)
 {
     require(case_count < MAX_CASES, "room for another case");
     struct timed_case *added = &cases[case_count];

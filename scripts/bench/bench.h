@@ -16,7 +16,8 @@ typedef bool operation(void *state, size_t index);
 /* The report compares a case of this name with the peers' plain one. */
 #define WITH_SET_UP ", with set-up"
 
-void add_case(const char *algorithm, const char *what, const char *contender, operation *run, void *state);
+void add_case(const char *algorithm, const char *what, const char *contender, operation *run,
+              void *state);
 
 /* These end the program on failure. */
 void require(bool condition, const char *what);

@@ -5,8 +5,10 @@ static struct {
     void (*x25519_keypair)(uint8_t *public_key, uint8_t *private_key);
     int (*x25519)(uint8_t *shared, const uint8_t *private_key, const uint8_t *peer);
     void (*ed25519_keypair)(uint8_t *public_key, uint8_t *private_key);
-    int (*sign)(uint8_t *signature, const uint8_t *message, size_t size, const uint8_t *private_key);
-    int (*verify)(const uint8_t *message, size_t size, const uint8_t *signature, const uint8_t *public_key);
+    int (*sign)(uint8_t *signature, const uint8_t *message, size_t size,
+                const uint8_t *private_key);
+    int (*verify)(const uint8_t *message, size_t size, const uint8_t *signature,
+                  const uint8_t *public_key);
     uint8_t own[64], peers[INPUTS][32], signers[INPUTS][32], signatures[INPUTS][64];
 } aws;
 

@@ -33,7 +33,8 @@ static EVP_PKEY *generate(const fixture *with)
 static EVP_PKEY *import_peer(const fixture *with, size_t index)
 {
     const bytes *raw = &with->public_keys[index];
-    return EVP_PKEY_new_raw_public_key_ex(with->library, with->algorithm, NULL, raw->data, raw->size);
+    return EVP_PKEY_new_raw_public_key_ex(with->library, with->algorithm, NULL, raw->data,
+                                          raw->size);
 }
 
 /* Makes outputs[index] with a peer's key pair. */
@@ -72,7 +73,8 @@ static fixture *new_fixture(const evp_contender *who, const char *algorithm, pre
     return with;
 }
 
-static void add(const evp_contender *who, const char *algorithm, const char *what, operation *run, fixture *with)
+static void add(const evp_contender *who, const char *algorithm, const char *what, operation *run,
+                fixture *with)
 {
     if (with != NULL)
         add_case(algorithm, what, who->name, run, with);
@@ -105,7 +107,8 @@ static bool derive_with(EVP_PKEY_CTX *context, EVP_PKEY *peer)
     uint8_t secret[64];
     size_t size = sizeof secret;
 
-    return EVP_PKEY_derive_set_peer(context, peer) > 0 && EVP_PKEY_derive(context, secret, &size) > 0;
+    return EVP_PKEY_derive_set_peer(context, peer) > 0 &&
+           EVP_PKEY_derive(context, secret, &size) > 0;
 }
 
 static bool derive(void *state, size_t index)
@@ -139,7 +142,8 @@ static EVP_MD_CTX *new_signer(const fixture *with, EVP_PKEY *private_key)
 {
     EVP_MD_CTX *context = EVP_MD_CTX_new();
 
-    require(EVP_DigestSignInit_ex(context, NULL, NULL, with->library, NULL, private_key, NULL) > 0, "EVP_DigestSignInit");
+    require(EVP_DigestSignInit_ex(context, NULL, NULL, with->library, NULL, private_key, NULL) > 0,
+            "EVP_DigestSignInit");
     return context;
 }
 
@@ -189,8 +193,9 @@ static bool set_up_and_verify(void *state, size_t index)
     const bytes *signature = &with->outputs[index];
     EVP_PKEY *peer = import_peer(with, index);
     EVP_MD_CTX *context = EVP_MD_CTX_new();
-    bool ok = EVP_DigestVerifyInit_ex(context, NULL, NULL, with->library, NULL, peer, NULL) > 0 &&
-              EVP_DigestVerify(context, signature->data, signature->size, message, sizeof message) > 0;
+    bool ok =
+        EVP_DigestVerifyInit_ex(context, NULL, NULL, with->library, NULL, peer, NULL) > 0 &&
+        EVP_DigestVerify(context, signature->data, signature->size, message, sizeof message) > 0;
 
     EVP_MD_CTX_free(context);
     EVP_PKEY_free(peer);

@@ -34,7 +34,8 @@ int main(void)
     clock_gettime(CLOCK_MONOTONIC, &end);
     if (first == NULL)
         errx(1, "cannot make a key");
-    printf("%ld %ld\n", (end.tv_sec - start.tv_sec) * 1000000 + (end.tv_nsec - start.tv_nsec) / 1000,
+    printf("%ld %ld\n",
+           (end.tv_sec - start.tv_sec) * 1000000 + (end.tv_nsec - start.tv_nsec) / 1000,
            private_kib());
     EVP_PKEY_free(first);
     return 0;

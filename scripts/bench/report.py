@@ -15,7 +15,9 @@ Rounds = dict[str, list[float]]  # microseconds in each round, by contender
 
 def output_of(command: list[str | Path], config: Path | str = os.devnull) -> str:
     environment = {**os.environ, "OPENSSL_CONF": str(config)}
-    result = subprocess.run(command, env=environment, stdout=subprocess.PIPE, text=True, check=False)
+    result = subprocess.run(
+        command, env=environment, stdout=subprocess.PIPE, text=True, check=False
+    )
     if result.returncode != 0:
         sys.exit(f"bench: {command[0]} failed")
     return result.stdout

@@ -178,7 +178,8 @@ INLINE word pick(const uint64_t *entries, size_t count, word index)
         left[i] = (__m256d)permute_word(load256(entries + 4 * i), index);
     UNROLLED_FOR (int bit = 2; bit < 5; bit++) {
         UNROLLED_FOR (size_t i = 0; i < count >> (bit + 1); i++)
-            left[i] = _mm256_blendv_pd(left[2 * i], left[2 * i + 1], (__m256d)(index << (63 - bit)));
+            left[i] =
+                _mm256_blendv_pd(left[2 * i], left[2 * i + 1], (__m256d)(index << (63 - bit)));
     }
     return (word)left[0];
 }

@@ -14,7 +14,8 @@ static NOINLINE void multiply(tight *a, const tight *b)
 }
 
 /* Idle lanes repeat the last scalar. */
-static NOINLINE void multiply_group(fractions *out, point_encoding encoding, const scalar *k, size_t count)
+static NOINLINE void multiply_group(fractions *out, point_encoding encoding, const scalar *k,
+                                    size_t count)
 {
     const comb_shape shape = {brisk_wide_comb, WIDE_WINDOW, WIDE_DIGITS, 0};
     word doubled[5] = {0};
@@ -44,7 +45,8 @@ static NOINLINE void invert_lanes(tight *a)
     multiply(a, &others);
 }
 
-static NOINLINE void encode_group(uint8_t *out, point_encoding encoding, const fractions *group, size_t count)
+static NOINLINE void encode_group(uint8_t *out, point_encoding encoding, const fractions *group,
+                                  size_t count)
 {
     word x[5], y[5];
 
@@ -83,7 +85,8 @@ static void base_mul_batch(uint8_t *out, point_encoding encoding, const scalar *
     for (size_t i = used; i-- > 0;) {
         scale_numerators(&groups[i], encoding, &product);
         multiply(&product, &groups[i].z);
-        encode_group(out + LANES * i * 32, encoding, &groups[i], min_size(count - LANES * i, LANES));
+        encode_group(out + LANES * i * 32, encoding, &groups[i],
+                     min_size(count - LANES * i, LANES));
     }
     wipe_vector_registers();
 }

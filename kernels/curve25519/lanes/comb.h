@@ -19,7 +19,8 @@ INLINE size_t row_words(comb_shape shape)
     return row_entries(shape) * 3 * 5;
 }
 
-INLINE word look_up_limb(comb_shape shape, const uint64_t *row, size_t coordinate, size_t i, word index)
+INLINE word look_up_limb(comb_shape shape, const uint64_t *row, size_t coordinate, size_t i,
+                         word index)
 {
     const uint64_t *entries = row + (5 * coordinate + i) * row_entries(shape);
     word limb = pick(entries, row_entries(shape), index);

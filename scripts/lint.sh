@@ -1,0 +1,49 @@
+#!/usr/bin/env bash
+# `lint` checks every source file and `format` rewrites them. Run through make, which sets the
+# compiler flags and the path.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+sources() {
+    find .ci conf e2e kernels provider runtime scripts tests -type f -name "$1" | sort
+}
+
+mapfile -t c_files < <(sources '*.[ch]')
+mapfile -t go_files < <(sources '*.go')
+mapfile -t shell_files < <(sources '*.sh')
+gofmt=$(go env GOROOT)/bin/gofmt
+
+if [ "$1" = format ]; then
+    clang-format-19 -i "${c_files[@]}"
+    ruff check --quiet --select I,F401 --fix
+    ruff format --quiet
+    "$gofmt" -w "${go_files[@]}"
+    exit
+fi
+
+# The flags that the Makefile compiles a file with.
+flags_for() {
+    local level
+    level=FLAGS_$(basename "$(dirname "$1")")
+    echo "$SOURCE_FLAGS ${!level:-} -O2"
+}
+
+check_c_file() {
+    local flags
+    read -ra flags <<<"$(flags_for "$1")"
+    gcc "${flags[@]}" -Werror -c "$1" -o /dev/null &&
+        clang-tidy-19 --quiet "$1" -- "${flags[@]}" -Werror 2> >(grep -v ' generated\.$' >&2)
+}
+export -f flags_for check_c_file
+
+scripts/generate_tables.py --check
+clang-format-19 --dry-run --Werror "${c_files[@]}"
+ruff check
+ruff format --check
+mypy
+shellcheck "${shell_files[@]}" .ci/run
+"$gofmt" -l "${go_files[@]}" | (! grep .)
+for file in "${go_files[@]}"; do go vet "$file"; done
+# shellcheck disable=SC2016 # the inner shell expands it
+sources '*.c' | xargs -P "$(nproc)" -n 1 bash -c 'check_c_file "$0"'
+echo "lint: clean"

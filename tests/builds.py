@@ -1,0 +1,120 @@
+"""The builds and OpenSSL hosts under test. Each is made when a test first asks for it."""
+
+import fcntl
+import functools
+import json
+import os
+import platform
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+from e2e.openssl import ROOT, OpenSSL
+
+TOOLS = Path(subprocess.check_output([ROOT / "scripts/setup.sh", "--where"], text=True).strip())
+VECTORS = ROOT.parent / "shared/vectors"
+LEVELS = ["portable", "avx2", "avx512"]
+HOSTS = ["system", "3.2", "3.4", "3.5", "3.6", "4.0"]
+
+SANITIZE = "-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -DBRISK_DEBUG"
+VARIANTS = {
+    "model": ["MODEL=1"],
+    "sanitized": [f"CFLAGS={SANITIZE}"],
+    "sanitized-model": [f"CFLAGS={SANITIZE}", "MODEL=1"],
+    "clang": ["CC=clang-19", "CFLAGS=-O2 -gdwarf-4"],
+    "powerpc": ["CC=powerpc-linux-gnu-gcc", "LDFLAGS=-static"],  # 32-bit and big-endian
+    "4.0": [f"OPENSSL_PREFIX={TOOLS / 'openssl-4.0'}"],
+}
+
+main_folder = ROOT / "build"  # --build changes it
+
+
+def missing(reason):
+    """Skips a test for want of a tool, except in CI, which must have them all."""
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+@functools.cache
+def built(name, variant=None):
+    """The path of a make target, up to date."""
+    folder = main_folder / "variants" / variant if variant else main_folder
+    folder.mkdir(parents=True, exist_ok=True)
+    relative = folder.relative_to(ROOT) if folder.is_relative_to(ROOT) else folder
+    command = ["make", "-s", f"-j{os.cpu_count()}", f"BUILD={relative}", *VARIANTS.get(variant, [])]
+    # A variant takes none of the variables that `make test` was given.
+    environment = {**os.environ, "MAKEFLAGS": ""} if variant else os.environ
+    with (folder / "lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        subprocess.run([*command, relative / name], cwd=ROOT, env=environment, check=True)
+    return folder / name
+
+
+def brisk_config(variant=None):
+    built("brisk.so", variant)
+    return built("openssl.cnf", variant)
+
+
+@functools.cache
+def native_levels():
+    """By the kernel's account of the CPU, not by brisk's."""
+    if platform.machine() != "x86_64":
+        return LEVELS[:1]
+    flags = set(Path("/proc/cpuinfo").read_text().split())
+    avx512 = {f"avx512{name}" for name in ("f", "bw", "vl", "dq", "ifma", "vbmi", "_vbmi2")}
+    return LEVELS[: 1 + ({"avx2", "bmi2", "adx"} <= flags) + (avx512 <= flags)]
+
+
+@dataclass(frozen=True)
+class Host:
+    name: str
+
+    @property
+    def prefix(self):
+        if self.name == "system":
+            return None
+        prefix = TOOLS / f"openssl-{self.name}"
+        if not (prefix / ".complete").exists():
+            missing(f"OpenSSL {self.name} is not installed; scripts/setup.sh needs micromamba")
+        return prefix
+
+    @property
+    def libcrypto(self):
+        name = "libcrypto.so.4" if self.name == "4.0" else "libcrypto.so.3"
+        return str(self.prefix / "lib" / name) if self.prefix else name
+
+    @property
+    def version(self):
+        return tuple(map(int, self.stock.run("version").split()[1].split(".")[:2]))
+
+    @property
+    def stock(self):
+        return OpenSSL(prefix=self.prefix)
+
+    def brisk(self, **variables):
+        """One binary serves every 3.x."""
+        prefix = self.prefix
+        return OpenSSL(brisk_config("4.0" if self.name == "4.0" else None), prefix, variables)
+
+
+SYSTEM = Host("system")
+
+
+def vector_file(name):
+    if not VECTORS.is_dir():
+        pytest.skip("the published vectors are not in ../shared/vectors")
+    return VECTORS / name
+
+
+def vectors(name):
+    return json.loads(vector_file(name).read_text())
+
+
+def acvp_cases(name):
+    """Each case of an ACVP file, with its group's settings merged in."""
+    return [group | case for group in vectors(name)["testGroups"] for case in group["tests"]]
+
+
+def hex_fields(case, *names):
+    return [bytes.fromhex(case.get(name, "")) for name in names]

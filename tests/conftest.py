@@ -1,0 +1,41 @@
+import os
+from pathlib import Path
+
+import pytest
+
+from e2e.certificates import make_identity
+from tests import builds
+from tests.driver import TARGETS
+
+
+def pytest_addoption(parser):
+    parser.addoption("--build", type=Path, default=builds.main_folder, help="the build folder")
+
+
+def pytest_configure(config):
+    builds.main_folder = config.getoption("--build").resolve()
+    os.environ["PATH"] += f"{os.pathsep}{builds.TOOLS / 'bin'}"
+    for setting in "BACKEND", "ALGORITHMS", "KEYSTORE", "WARMUP", "WARMUP_LOW", "WARMUP_HIGH":
+        os.environ.pop(f"BRISK_{setting}", None)
+
+
+@pytest.fixture(params=TARGETS, ids=str)
+def target(request):
+    return request.param
+
+
+@pytest.fixture(params=builds.HOSTS)
+def host(request):
+    return builds.Host(request.param)
+
+
+@pytest.fixture(params=builds.LEVELS)
+def level(request):
+    if request.param not in builds.native_levels():
+        pytest.skip(f"this CPU lacks {request.param}")
+    return request.param
+
+
+@pytest.fixture(scope="session")
+def identity(tmp_path_factory):
+    return make_identity(builds.SYSTEM.stock, "Ed25519", tmp_path_factory.mktemp("identity"))

@@ -1,0 +1,8 @@
+#undef BRISK_MODEL
+#define BRISK_MODEL
+#include "tests/drivers/avx512/layer.h"
+
+void probe_layer_model(const request *asked)
+{
+    probe_layer(asked->in);
+}

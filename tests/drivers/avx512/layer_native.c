@@ -1,0 +1,6 @@
+#include "tests/drivers/avx512/layer.h"
+
+void probe_layer_native(const request *asked)
+{
+    probe_layer(asked->in);
+}

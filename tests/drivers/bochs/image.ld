@@ -1,0 +1,9 @@
+/* One flat image at 1 MiB, entry first. The emulator's memory starts zeroed, which covers .bss. */
+ENTRY(bare_main)
+SECTIONS
+{
+    . = 0x100000;
+    .image : { *(.text.entry) *(.text*) *(.rodata*) *(.data*) *(.got*) }
+    .bss : { *(.bss*) }
+    /DISCARD/ : { *(.note*) *(.eh_frame*) *(.comment) }
+}

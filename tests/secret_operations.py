@@ -1,0 +1,25 @@
+"""A request for every kernel operation that handles a secret. The constant-time and stack checks
+both run this list, so a new kernel joins them here."""
+
+import random
+
+from tests.driver import Secret
+
+
+def secret_operations(seed):
+    """For any seed the public arguments, and all lengths, are the same."""
+    rng = random.Random(seed)
+
+    def secret(size):
+        return Secret(rng.randbytes(size))
+
+    return [
+        ("sha512", secret(100), secret(300)),
+        ("sha512_seeds", secret(32 * 11)),
+        ("x25519", secret(32), bytes(range(32))),
+        ("x25519", secret(32), bytes(32)),
+        *(("x25519_public_keys", secret(32 * count)) for count in (1, 3, 33)),
+        *(("ed25519_public_keys", secret(32 * count)) for count in (1, 3, 33)),
+        ("ed25519_sign", secret(32), secret(200), b""),
+        ("ed25519_sign", secret(32), secret(64), b"\1context"),
+    ]

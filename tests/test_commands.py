@@ -1,0 +1,74 @@
+"""The `openssl` commands, with results exchanged between brisk and the stock provider."""
+
+import functools
+import re
+
+import pytest
+
+from e2e.openssl import RunError
+
+
+@pytest.fixture
+def commands(host, tmp_path):
+    """Runners for stock and brisk, in one folder."""
+    (tmp_path / "message").write_bytes(b"a message")
+
+    def run(openssl, line):
+        return openssl.run(*line.split(), folder=tmp_path)
+
+    return functools.partial(run, host.stock), functools.partial(run, host.brisk())
+
+
+@pytest.mark.parametrize("algorithm", ["X25519", "ED25519"])
+def test_key_files(commands, algorithm):
+    stock, brisk = commands
+    brisk(f"genpkey -algorithm {algorithm} -out key")
+    brisk("pkey -in key -aes256 -passout pass:secret -out encrypted")
+    brisk("pkey -in key -outform DER -out der")
+    for options in (
+        "-in key -text -check",
+        "-in encrypted -passin pass:secret -pubout",
+        "-in der -inform DER -text_pub",
+    ):
+        assert brisk(f"pkey {options}") == stock(f"pkey {options}")
+
+
+def test_derive(commands, tmp_path):
+    stock, brisk = commands
+    for name, maker in ("a", brisk), ("b", stock):
+        maker(f"genpkey -algorithm X25519 -out {name}")
+        maker(f"pkey -in {name} -pubout -out {name}.pub")
+    brisk("pkeyutl -derive -inkey a -peerkey b.pub -out ours")
+    stock("pkeyutl -derive -inkey b -peerkey a.pub -out theirs")
+    assert (tmp_path / "ours").read_bytes() == (tmp_path / "theirs").read_bytes()
+
+
+def test_sign_and_verify(commands, tmp_path):
+    stock, brisk = commands
+    stock("genpkey -algorithm ED25519 -out key")
+    brisk("pkeyutl -sign -rawin -inkey key -in message -out ours")
+    stock("pkeyutl -sign -rawin -inkey key -in message -out theirs")
+    assert (tmp_path / "ours").read_bytes() == (tmp_path / "theirs").read_bytes()
+    assert "Success" in brisk("pkeyutl -verify -rawin -inkey key -in message -sigfile theirs")
+    # The error's library shows who did the work.
+    with pytest.raises(RunError, match=r":brisk:.*the signature must be 64 bytes, not 9"):
+        brisk("pkeyutl -verify -rawin -inkey key -in message -sigfile message")
+
+
+def test_certificates(commands):
+    stock, brisk = commands
+    brisk(
+        "req -x509 -newkey ED25519 -noenc -keyout ca.key -subj /CN=ca -addext basicConstraints=CA:true -out ca.crt"
+    )
+    brisk("req -new -newkey ED25519 -noenc -keyout leaf.key -subj /CN=leaf -out leaf.csr")
+    brisk("x509 -req -in leaf.csr -CA ca.crt -CAkey ca.key -set_serial 2 -out leaf.crt")
+    brisk("pkcs12 -export -inkey leaf.key -in leaf.crt -passout pass:p -out leaf.p12")
+    for run in commands:
+        assert run("verify -check_ss_sig -CAfile ca.crt leaf.crt") == "leaf.crt: OK\n"
+        assert stock("pkey -in leaf.key") in run("pkcs12 -in leaf.p12 -passin pass:p -noenc")
+
+
+def test_speed(commands):
+    table = commands[1]("speed -seconds 1 ecdhx25519 ed25519")
+    assert re.search(r"ecdh \(X25519\) .* [1-9]\d+\.\d", table)
+    assert re.search(r"EdDSA \(Ed25519\) .* [1-9]\d+\.\d", table)
