@@ -1,5 +1,8 @@
 """Starts and stops nginx and unbound on loopback, from the examples in conf/."""
 
+import grp
+import os
+import pwd
 import shutil
 import socket
 import subprocess
@@ -101,5 +104,8 @@ def serving(kind: Kind, openssl: OpenSSL, identity: Identity) -> Iterator[Server
         shutil.copy(identity.key, folder / "server.key")
         shutil.copy(identity.certificate, folder / "server.crt")
         command = [openssl.program(kind.name), *kind.arguments]
+        if kind == NGINX and os.geteuid() == 0:
+            # Some builds default to a group "nobody", which Debian does not have.
+            command += ["-g", f"user nobody {grp.getgrgid(pwd.getpwnam('nobody').pw_gid).gr_name};"]
         with listening(command, port, openssl.environment(), folder) as pid:
             yield Server(kind, port, identity, pid)

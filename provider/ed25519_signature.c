@@ -309,5 +309,7 @@ const OSSL_DISPATCH ed25519ph_signature[] = {
 const OSSL_DISPATCH ed25519ctx_signature[] = {
     CONTEXT_CALLBACKS(settable_once_named),
     MESSAGE_CALLBACKS(context_message_init),
+    CALLBACK(SIGNATURE_SIGN_INIT, signature_sign_init, context_message_init),
+    CALLBACK(SIGNATURE_VERIFY_INIT, signature_verify_init, context_message_init),
     END_OF_CALLBACKS,
 };

@@ -11,13 +11,12 @@ import pytest
 
 from tests.builds import LEVELS, built, native_levels
 
+CYLINDER_BYTES = 16 * 63 * 512
 BOCHS_CONFIG = """
 cpu: model=tigerlake, reset_on_triple_fault=0
 megs: 128
-floppya: 1_44="{boot}", status=inserted, write_protected=1
-boot: floppy
-optramimage1: file="{image}", address=0x100000
-optramimage2: file=requests, address=0x1000000
+ata0-master: type=disk, path=disk, mode=flat
+boot: disk
 port_e9_hack: enabled=1
 display_library: term
 sound: driver=dummy
@@ -53,11 +52,13 @@ def run_hosted(command, level, requests):
 
 
 def run_in_bochs(level, requests):
-    config = BOCHS_CONFIG.format(boot=built("bochs-boot"), image=built("bochs-driver"))
+    disk = built("bochs-boot").read_bytes() + built("bochs-driver").read_bytes()
+    disk += pack(level, requests)
+    disk += bytes(-len(disk) % CYLINDER_BYTES)
     with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "bochsrc").write_text(config)
+        Path(folder, "bochsrc").write_text(BOCHS_CONFIG)
         Path(folder, "commands").write_text("c\n")
-        Path(folder, "requests").write_bytes(pack(level, requests))
+        Path(folder, "disk").write_bytes(disk)
         result = subprocess.run(
             ["bochs-bin", "-q", "-f", "bochsrc", "-rc", "commands"],
             cwd=folder,

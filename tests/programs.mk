@@ -30,7 +30,7 @@ $(BUILD)/bochs-driver: tests/drivers/bochs/image.ld $(DRIVER) $(call objects,tes
 
 $(BUILD)/bochs-boot: tests/drivers/bochs/boot.S
 	$(CC) -nostdlib -static -no-pie -Wl,--build-id=none,-Ttext=0x7c00 $< -o $@.elf
-	objcopy -O binary -j .text $@.elf $@ && truncate -s 1440K $@
+	objcopy -O binary -j .text $@.elf $@
 
 $(BUILD)/lifecycle: $(call objects,tests/drivers/lifecycle.c)
 	$(LINK) $^ $(LIBCRYPTO) -pthread -o $@

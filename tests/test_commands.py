@@ -71,4 +71,4 @@ def test_certificates(commands):
 def test_speed(commands):
     table = commands[1]("speed -seconds 1 ecdhx25519 ed25519")
     assert re.search(r"ecdh \(X25519\) .* [1-9]\d+\.\d", table)
-    assert re.search(r"EdDSA \(Ed25519\) .* [1-9]\d+\.\d", table)
+    assert re.search(r"Ed25519\)? .* [1-9]\d+\.\d", table)

@@ -104,7 +104,8 @@ def test_the_documented_differences(host):
     assert brisk["mismatched"] is False
     assert brisk["context"] == reference.sign(SECRET, b"m", b"\0c")
     assert (stock["context"] == brisk["context"]) == (host.version >= (3, 2))
-    assert brisk["blank"] == 0
+    assert (brisk["blank"], brisk["Ed448"]) == (0, False)
+    assert (stock["properties"], brisk["properties"]) == (False, True)
 
 
 def test_bad_input_fails_with_its_reason(host):

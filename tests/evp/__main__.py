@@ -14,6 +14,9 @@ from tests.evp.libcrypto import UTF8_POINTER, brisk_param, counter, lib, take_er
 if os.environ.get("FOREIGN_HOST"):
     importlib.import_module("_hashlib")
 lib.open(sys.argv[1])
+with open("/proc/self/maps") as maps:
+    copies = {line.split()[-1] for line in maps if "/libcrypto.so" in line}
+assert len(copies) == (2 if os.environ.get("FOREIGN_HOST") else 1), copies
 
 module, scenario = sys.argv[2].split(".")
 steps = getattr(importlib.import_module(f"tests.evp.{module}"), scenario)()

@@ -37,6 +37,8 @@ def imports():
                     values = {
                         k: v for k, v in (("pub", public), ("priv", private)) if v is not None
                     }
+                    if selection == PUBLIC and list(values) == ["priv"] and lib.version >= (3, 6):
+                        continue  # crashes the default provider
                     key = from_data(name, values, selection)
                     yield (name, selection, values), bool(key)
                     yield (
@@ -96,7 +98,7 @@ def generation():
         {"group": "X25519"},
         {"group": "x448"},
         {"group": 5},
-        {"properties": "a=b"},
+        {"properties": "?a=b"},
         {"properties": 5},
     )
     for name in BOTH:
@@ -234,7 +236,7 @@ def hostile_verification():
 
 
 def instance_choices():
-    for instance in None, "Ed25519", "Ed25519ctx", "ED25519PH", "Ed448", "nonsense", b"Ed25519":
+    for instance in None, "Ed25519", "Ed25519ctx", "ED25519PH", "nonsense", b"Ed25519":
         for context in None, b"", b"c", bytes(255), bytes(256), "text":
             pairs = ("instance", instance), ("context-string", context)
             yield {name: value for name, value in pairs if value is not None}
@@ -277,6 +279,8 @@ def documented_differences():
             key_forms("ED25519")["pair"], b"m", {"instance": "Ed25519ctx", "context-string": b"c"}
         ),
     )
+    yield "Ed448", sign(key_forms("ED25519")["pair"], b"m", {"instance": "Ed448"})
+    yield "properties", bool(generate("ED25519", {"properties": "no.such=hash"}))
     yield "blank", verify(blank("ED25519"), reference.encoded(1, 64), b"5")
 
 

@@ -11,7 +11,10 @@ def new_digest_context():
 def start(verb, key, values=None, digest=None):
     """An EVP_MD_CTX ready to "Sign" or "Verify", or False."""
     context, init = new_digest_context(), getattr(lib, f"EVP_Digest{verb}Init_ex")
-    return init(context, None, digest, None, None, key, values and params(values)) > 0 and context
+    return (
+        init(context, None, digest, None, None, key, params(values) if values else None) > 0
+        and context
+    )
 
 
 def sign_in(context, message, room=8192):

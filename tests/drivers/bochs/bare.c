@@ -1,10 +1,12 @@
-/* The driver on a bare machine: requests at 16 MiB, answers through Bochs's debug port, and the
- * little of the C library that the kernels call. */
+/* The driver on a bare machine: requests from the end of its image, answers through Bochs's debug
+ * port, and the little of the C library that the kernels call. */
 #include <string.h>
 
 #include "tests/drivers/requests.h"
 
-enum { REQUESTS_ADDRESS = 16 << 20, DEBUG_PORT = 0xe9, SHUTDOWN_PORT = 0x8900 };
+enum { DEBUG_PORT = 0xe9, SHUTDOWN_PORT = 0x8900 };
+
+extern const uint8_t appended_requests[];
 
 static void write_port(uint16_t port, const char *text, size_t size)
 {
@@ -27,7 +29,7 @@ void bare_main(void);
 __attribute__((section(".text.entry"))) void bare_main(void)
 {
     emit("\n", 1);
-    serve((const uint8_t *)REQUESTS_ADDRESS); /* NOLINT(performance-no-int-to-ptr) */
+    serve(appended_requests);
     write_port(SHUTDOWN_PORT, "Shutdown", 8);
 }
 

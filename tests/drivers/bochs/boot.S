@@ -1,7 +1,13 @@
-/* A boot sector that enters 64-bit mode with AVX-512 enabled, and calls the image at 1 MiB. */
+/* A boot sector that enters 64-bit mode with AVX-512 enabled, reads the rest of the disk to 1 MiB
+ * and calls it. Bochs could preload memory itself, but garbles an image of over 128 KiB. */
 #define PAGE_TABLES 0x1000
 #define PRESENT_WRITABLE 0x03
 #define LARGE_PAGE 0x80
+#define ATA_DATA 0x1f0
+#define ATA_SECTOR_COUNT 0x1f2
+#define ATA_READ 0x20
+#define ATA_BUSY 0x80
+#define ATA_ERROR 0x01
 
         .code16
         .globl _start
@@ -47,6 +53,33 @@ long_mode:
         mov $0xe7, %eax
         xsetbv
         mov $0x90000, %esp
+        mov $0x100000, %edi
+        mov $1, %ebx
+next_sector:
+        mov $ATA_SECTOR_COUNT, %dx      /* then the sector's number, low byte first, */
+        mov $1, %al
+        out %al, %dx
+        mov %ebx, %eax
+        or $0xe0000000, %eax            /* the drive, */
+        mov $4, %ecx
+1:      inc %dx
+        out %al, %dx
+        shr $8, %eax
+        loop 1b
+        inc %dx                         /* and the command, which reads back as the status */
+        mov $ATA_READ, %al
+        out %al, %dx
+1:      in %dx, %al
+        test $ATA_BUSY, %al
+        jnz 1b
+        test $ATA_ERROR, %al
+        jnz end_of_disk
+        mov $ATA_DATA, %dx
+        mov $256, %ecx
+        rep insw
+        inc %ebx
+        jmp next_sector
+end_of_disk:
         mov $0x100000, %eax
         call *%rax
 
