@@ -24,7 +24,7 @@ static int64_t milliseconds(clockid_t clock)
 {
     struct timespec time = {0};
 
-    clock_gettime(clock, &time);
+    (void)clock_gettime(clock, &time);
     return (int64_t)time.tv_sec * 1000 + time.tv_nsec / 1000000;
 }
 

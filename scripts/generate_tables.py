@@ -94,7 +94,8 @@ def comb(name: str, window: int, row_count: int) -> str:
         if any(entry[2][0] > limbs(P)[0] for entry in entries):
             raise ValueError("the comb negates limb by limb, so no limb may exceed p's")
         values += [entry[c][i] for c in range(3) for i in range(5) for entry in entries]
-    return f"ALIGNED(64) const uint64_t brisk_{name}_comb[{len(values)}] = {rows(values, 8, '#015x')};\n"
+    declaration = f"ALIGNED(64) const uint64_t brisk_{name}_comb[{len(values)}]"
+    return f"{declaration} = {rows(values, 8, '#015x')};\n"
 
 
 def odd_multiples(exponent: int) -> str:

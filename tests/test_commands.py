@@ -58,7 +58,8 @@ def test_sign_and_verify(commands, tmp_path):
 def test_certificates(commands):
     stock, brisk = commands
     brisk(
-        "req -x509 -newkey ED25519 -noenc -keyout ca.key -subj /CN=ca -addext basicConstraints=CA:true -out ca.crt"
+        "req -x509 -newkey ED25519 -noenc -keyout ca.key -subj /CN=ca"
+        " -addext basicConstraints=CA:true -out ca.crt"
     )
     brisk("req -new -newkey ED25519 -noenc -keyout leaf.key -subj /CN=leaf -out leaf.csr")
     brisk("x509 -req -in leaf.csr -CA ca.crt -CAkey ca.key -set_serial 2 -out leaf.crt")

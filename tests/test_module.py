@@ -48,8 +48,8 @@ def test_the_kernels_need_almost_nothing_and_keep_to_their_prefix():
 
 def test_the_listing_shows_the_version_and_back_end(host):
     listing = host.brisk().run("list", "-providers", "-verbose")
-    expected = rf"name: brisk\s+version: \d+\.\d+\.\d+\s+status: active\s+build info: backend {native_levels()[-1]};"
-    assert re.search(expected, listing)
+    assert re.search(r"name: brisk\s+version: \d+\.\d+\.\d+\s+status: active", listing)
+    assert f"build info: backend {native_levels()[-1]};" in listing
     assert "x25519.derive: unsigned integer" in listing
 
 

@@ -62,7 +62,7 @@ static double now(void)
 {
     struct timespec time;
 
-    clock_gettime(CLOCK_MONOTONIC, &time);
+    (void)clock_gettime(CLOCK_MONOTONIC, &time);
     return (double)time.tv_sec * 1e6 + (double)time.tv_nsec / 1e3;
 }
 
@@ -112,7 +112,7 @@ int main(int argc, char **argv)
         printf("%s\t%s", cases[i].name, cases[i].contender);
         for (long round = 0; round < rounds; round++)
             printf("\t%.4f", cases[i].microseconds[round]);
-        putchar('\n');
+        (void)putchar('\n');
     }
     return 0;
 }

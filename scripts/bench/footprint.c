@@ -27,11 +27,11 @@ int main(void)
 {
     struct timespec start, end;
 
-    clock_gettime(CLOCK_MONOTONIC, &start);
+    (void)clock_gettime(CLOCK_MONOTONIC, &start);
     EVP_PKEY *first = OPENSSL_init_crypto(OPENSSL_INIT_LOAD_CONFIG, NULL)
                           ? EVP_PKEY_Q_keygen(NULL, NULL, "X25519")
                           : NULL;
-    clock_gettime(CLOCK_MONOTONIC, &end);
+    (void)clock_gettime(CLOCK_MONOTONIC, &end);
     if (first == NULL)
         errx(1, "cannot make a key");
     printf("%ld %ld\n",

@@ -31,7 +31,7 @@ static void run_on_painted_stack(void)
     static ucontext_t caller, callee;
 
     memset(stack, PAINT, sizeof stack);
-    getcontext(&callee);
+    (void)getcontext(&callee);
     callee.uc_stack = (stack_t){.ss_sp = stack, .ss_size = sizeof stack};
     callee.uc_link = &caller;
     makecontext(&callee, run_current, 0);

@@ -15,7 +15,7 @@
 
 #include "runtime/keystore.h"
 
-static const char PRIVATE_MARK[] = "private!";
+static const uint8_t PRIVATE_MARK[8] = {'p', 'r', 'i', 'v', 'a', 't', 'e', '!'};
 static keystore store;
 static unsigned next_number;
 

@@ -13,6 +13,7 @@
  *   replace_lane    takes one lane, other than the first, from another word
  *   permute_word    lane i from lane index[i] */
 
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is a name */
 #define EACH_LIMB(i) UNROLLED_FOR (int i = 0; i < LIMBS; i++)
 
 INLINE word splat(uint64_t value)

@@ -4,9 +4,10 @@
 
 #include "tests/drivers/faults/wrap.h"
 
+static volatile uint8_t table[256];
+
 static void after_ladder(const char *level, fe *x)
 {
-    static volatile uint8_t table[256];
     const char *kind = getenv("PLANTED_LEAK");
 
     (void)level;
