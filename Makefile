@@ -43,10 +43,18 @@ SOURCE_FLAGS := -std=gnu11 -D_GNU_SOURCE -I. -Ikernels -Ikernels/include \
 	-Wall -Wextra -Wshadow -Wmissing-prototypes
 COMPILE := $(CC) $(SOURCE_FLAGS) -fPIC -fvisibility=hidden $(HARDENING) $(CPPFLAGS) $(CFLAGS)
 
+# The kernels' stack limit, and the depths that they wipe, hold only for optimised code that is not
+# merged into its callers.
+OPTIMISED := $(filter -O2 -O3 -Os,$(lastword $(filter -O%,$(CFLAGS))))$(findstring sanitize,$(CFLAGS))
+$(BUILD)/obj/kernels/%.o: private COMPILE += $(if $(OPTIMISED),,-O2) -fno-lto
+
 # Binding now also keeps the dynamic linker from saving vector registers, and the secrets in them,
 # to the stack at a first call.
 LINK := $(CC) $(CFLAGS) -Wl,-z,relro,-z,now,-z,noexecstack $(LDFLAGS)
 OPENSSL_LIBDIRS := $(if $(OPENSSL_PREFIX),$(realpath $(addprefix $(OPENSSL_PREFIX)/,lib64 lib)))
+ifneq ($(OPENSSL_PREFIX),)
+$(if $(wildcard $(OPENSSL_PREFIX)/include/openssl/opensslv.h),,$(error $(OPENSSL_PREFIX) has no include/openssl))
+endif
 LIBCRYPTO := $(foreach dir,$(OPENSSL_LIBDIRS),-L$(dir) -Wl,-rpath,$(dir)) -lcrypto
 
 # The product
@@ -83,7 +91,7 @@ include e2e/programs.mk tests/programs.mk scripts/bench/programs.mk
 # Everyday commands. Each sets itself up first, so it works on a fresh machine.
 
 JOBS := -j$(shell nproc)
-export PATH := $(PATH):$(TOOLS)/bin:$(TOOLS)/venv/bin
+export PATH := $(TOOLS)/bin:$(PATH)
 PYTHON := '$(TOOLS)/venv/bin/python'
 
 demo:
@@ -106,11 +114,13 @@ bench:
 
 lint format:
 	@scripts/setup.sh lint
-	@SOURCE_FLAGS='$(SOURCE_FLAGS)' FLAGS_avx2='$(FLAGS_avx2)' FLAGS_avx512='$(FLAGS_avx512)' \
+	@PATH='$(TOOLS)/venv/bin':"$$PATH" SOURCE_FLAGS='$(SOURCE_FLAGS)' FLAGS_avx2='$(FLAGS_avx2)' FLAGS_avx512='$(FLAGS_avx512)' \
 		scripts/lint.sh $@
 
+# A folder of the user's choosing may hold other things.
 clean:
-	rm -rf $(if $(wildcard $(BUILD)/flags),$(BUILD))
+	rm -rf $(if $(filter build build/%,$(BUILD)),$(BUILD), \
+		$(addprefix $(BUILD)/,obj flags brisk.so libbrisk.a openssl.cnf))
 
 help: export TEXT = $(HELP)
 help:

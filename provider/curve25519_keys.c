@@ -87,7 +87,6 @@ static const OSSL_PARAM generation[] = {
 };
 
 static const OSSL_PARAM halves[] = {KEY_HALF_PARAMS, OSSL_PARAM_END};
-static const OSSL_PARAM no_params[] = {OSSL_PARAM_END};
 
 static const OSSL_PARAM x25519_gettable[] = {
     KEY_SIZE_PARAMS,

@@ -96,8 +96,16 @@ static int set_params(void *context, const OSSL_PARAM params[])
     const OSSL_PARAM *name = OSSL_PARAM_locate_const(params, OSSL_SIGNATURE_PARAM_INSTANCE);
     const OSSL_PARAM *string = OSSL_PARAM_locate_const(params, OSSL_SIGNATURE_PARAM_CONTEXT_STRING);
 
-    return context != NULL && (name == NULL || set_instance(context, name)) &&
-           (string == NULL || set_context(context, string));
+    signing *self = context;
+
+    if (self == NULL)
+        return 0;
+    /* Later hosts ignore it. */
+    if (self->provider->host.version < HOST_VERSION(3, 2) &&
+        OSSL_PARAM_locate_const(params, OSSL_SIGNATURE_PARAM_DIGEST) != NULL)
+        return FAIL(self->provider, DIGEST_NOT_ALLOWED, "Ed25519 takes no digest");
+    return (name == NULL || set_instance(self, name)) &&
+           (string == NULL || set_context(self, string));
 }
 
 static int get_params(void *context, OSSL_PARAM params[])

@@ -67,7 +67,8 @@ bool host_open(host *out, const OSSL_CORE_HANDLE *handle, const OSSL_DISPATCH *u
 
 void host_close(host *openssl)
 {
-    if (openssl->owns_library)
+    /* At exit our libcrypto may have shut down before the host's, and then must not be called. */
+    if (openssl->owns_library && OPENSSL_init_crypto(0, NULL))
         OSSL_LIB_CTX_free(openssl->library);
 }
 

@@ -84,7 +84,20 @@ static int derive(void *context, unsigned char *secret, size_t *size, size_t roo
     return 1;
 }
 
+/* There are no parameters, but from 3.5 the host's provider answers the question. */
+static int get_params(void *context ossl_unused, OSSL_PARAM params[] ossl_unused)
+{
+    return 1;
+}
+
+static const OSSL_PARAM *gettable(void *context ossl_unused, void *owner ossl_unused)
+{
+    return no_params;
+}
+
 const OSSL_DISPATCH key_exchange[] = {
+    CALLBACK(KEYEXCH_GET_CTX_PARAMS, keyexch_get_ctx_params, get_params),
+    CALLBACK(KEYEXCH_GETTABLE_CTX_PARAMS, keyexch_gettable_ctx_params, gettable),
     CALLBACK(KEYEXCH_NEWCTX, keyexch_newctx, new_exchange),
     CALLBACK(KEYEXCH_FREECTX, keyexch_freectx, free_exchange),
     CALLBACK(KEYEXCH_DUPCTX, keyexch_dupctx, duplicate),

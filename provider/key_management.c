@@ -179,9 +179,13 @@ static int set_params(void *keydata, const OSSL_PARAM params[])
 {
     key *self = keydata;
     const OSSL_PARAM *share = OSSL_PARAM_locate_const(params, OSSL_PKEY_PARAM_ENCODED_PUBLIC_KEY);
+    const OSSL_PARAM *properties = OSSL_PARAM_locate_const(params, OSSL_PKEY_PARAM_PROPERTIES);
+    byte_view unused;
 
-    return self != NULL &&
-           (share == NULL || !self->type->is_exchanged || set_halves(self, share, NULL));
+    if (self == NULL || !self->type->is_exchanged)
+        return self != NULL;
+    return (share == NULL || set_halves(self, share, NULL)) &&
+           (properties == NULL || provider_read_text(self->provider, properties, &unused));
 }
 
 /* OpenSSL does not tell these callbacks which algorithm they serve, so each type has its own. */

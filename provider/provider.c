@@ -4,6 +4,8 @@
 
 #include <openssl/crypto.h>
 
+const OSSL_PARAM no_params[] = {OSSL_PARAM_END};
+
 void *provider_alloc(const provider *self, size_t size)
 {
     void *memory = OPENSSL_zalloc(size);

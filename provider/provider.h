@@ -14,6 +14,8 @@ typedef struct {
     struct status_params *status_params;
 } provider;
 
+extern const OSSL_PARAM no_params[];
+
 /* These queue an error when they fail. */
 
 /* Zeroed memory, for OPENSSL_free(). */

@@ -7,7 +7,7 @@ set -euo pipefail
 
 TOOLS=${BRISK_TOOLS_DIR:-${XDG_CACHE_HOME:-${HOME:-/tmp}/.cache}/brisk}
 ROOT=$(cd "$(dirname "$0")/.." && pwd)
-PATH=$PATH:/usr/sbin:$TOOLS/bin
+PATH=$TOOLS/bin:$PATH:/usr/sbin
 
 AWS_LC_CRATE=0.48.0
 OTHER_HOSTS=(3.2 3.4 3.5 3.6 4.0)
@@ -97,9 +97,11 @@ conda_environment() {
     touch "$folder/.complete"
 }
 
-# toolchain PROGRAM CONDA-PACKAGE: Debian 12's own Go and Rust are too old for what we fetch.
+# toolchain PROGRAM CONDA-PACKAGE LEAST-MINOR-VERSION: Debian 12's own Go and Rust are too old.
 toolchain() {
-    have "$1" && return
+    local minor
+    minor=$("$1" version 2>/dev/null | sed -nE '1s/[^0-9]*1\.([0-9]+).*/\1/p') || true
+    [ "${minor:-0}" -lt "$3" ] || return 0
     conda_environment "$2" "$2" && ln -sf "$TOOLS/$2/bin/$1" "$TOOLS/bin/$1"
 }
 
@@ -119,13 +121,13 @@ peer() {
     local name=$1 crate=$2 version=$3 folder=$TOOLS/$1
     shift 3
     [ -e "$folder/.complete" ] && return
-    toolchain cargo rust || return 0
+    toolchain cargo rust 85 || return 0
     packages cmake ninja-build g++
     say "building $name from the crate $crate $version into $folder (a few minutes)"
     rm -rf "$folder" && mkdir -p "$folder/src" && touch "$folder/src/lib.rs"
     printf '[package]\nname = "peer"\nversion = "0.0.0"\nedition = "2021"\n[dependencies]\n%s = "=%s"\n' \
         "$crate" "$version" >"$folder/Cargo.toml"
-    (cd "$folder" && PATH=$PATH:$TOOLS/rust/bin quietly cargo vendor crates)
+    (cd "$folder" && PATH=$TOOLS/rust/bin:$PATH quietly cargo vendor crates)
     quietly cmake -S "$folder/crates/$crate/$name" -B "$folder/build" -G Ninja \
         -DCMAKE_BUILD_TYPE=Release -DBUILD_SHARED_LIBS=ON "$@"
     quietly cmake --build "$folder/build"
@@ -157,7 +159,7 @@ for_test() {
     for_test_ct
     packages binutils strace gnutls-bin knot-dnsutils qemu-user gcc-powerpc-linux-gnu \
         libc6-dev-powerpc-cross bochs bochs-term bochsbios vgabios clang-19
-    toolchain go go || true
+    toolchain go go 25 || true
     other_hosts
 }
 
@@ -169,7 +171,7 @@ for_bench() {
 for_lint() {
     for_test_ct
     packages git clang-19 clang-format-19 clang-tidy-19 shellcheck
-    toolchain go go || true
+    toolchain go go 25 || true
 }
 
 case ${1:-} in

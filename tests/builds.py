@@ -24,6 +24,7 @@ VARIANTS = {
     "sanitized": [f"CFLAGS={SANITIZE}"],
     "sanitized-model": [f"CFLAGS={SANITIZE}", "MODEL=1"],
     "clang": ["CC=clang-19", "CFLAGS=-O2 -gdwarf-4"],
+    "debug": ["CFLAGS=-g -flto"],
     "powerpc": ["CC=powerpc-linux-gnu-gcc", "LDFLAGS=-static"],  # 32-bit and big-endian
     "4.0": [f"OPENSSL_PREFIX={TOOLS / 'openssl-4.0'}"],
 }

@@ -14,7 +14,7 @@ def pytest_addoption(parser):
 
 def pytest_configure(config):
     builds.main_folder = config.getoption("--build").resolve()
-    os.environ["PATH"] += f"{os.pathsep}{builds.TOOLS / 'bin'}"
+    os.environ["PATH"] = os.pathsep.join([str(builds.TOOLS / "bin"), os.environ["PATH"]])
     for setting in "BACKEND", "ALGORITHMS", "KEYSTORE", "WARMUP", "WARMUP_LOW", "WARMUP_HIGH":
         os.environ.pop(f"BRISK_{setting}", None)
 

@@ -35,6 +35,9 @@ $(BUILD)/bochs-boot: tests/drivers/bochs/boot.S
 $(BUILD)/lifecycle: $(call objects,tests/drivers/lifecycle.c)
 	$(LINK) $^ $(LIBCRYPTO) -pthread -o $@
 
+$(BUILD)/static-lifecycle: $(call objects,tests/drivers/lifecycle.c)
+	$(LINK) $^ -l:libcrypto.a -pthread -o $@
+
 $(BUILD)/store-driver: $(call objects,tests/drivers/store.c runtime/keystore.c)
 	$(LINK) $^ -pthread -o $@
 

@@ -35,6 +35,12 @@ def run_scenario(host, openssl, scenario, *counters):
     return Run(steps, counts, (status or b"").decode(), result.stderr)
 
 
+def has_failure(outcome):
+    if isinstance(outcome, list | dict):
+        return any(map(has_failure, outcome.values() if isinstance(outcome, dict) else outcome))
+    return isinstance(outcome, int) and outcome <= 0
+
+
 def assert_same_as_stock(stock, brisk):
     """The same outcomes; no error where the host queues none on success; a reason for each failure
     that the host explains."""
@@ -42,12 +48,11 @@ def assert_same_as_stock(stock, brisk):
     for (label, expected, their_errors), (_, outcome, errors) in zip(
         stock.steps, brisk.steps, strict=True
     ):
-        succeeded = bool(expected) and not isinstance(expected, list | dict)
         if outcome != expected:
             differences.append(
                 f"{label}: stock {expected} {their_errors}, brisk {outcome} {errors}"
             )
-        elif succeeded and errors and not their_errors:
+        elif not has_failure(expected) and errors and not their_errors:
             differences.append(f"{label}: left {errors}")
         elif not expected and their_errors and not errors:
             differences.append(f"{label}: no reason, where stock gives {their_errors}")

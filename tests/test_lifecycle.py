@@ -8,7 +8,7 @@ import pytest
 from e2e.openssl import OpenSSL
 from tests.builds import SYSTEM, brisk_config, built
 
-KEYS_MADE = {"threads": 2402, "forks": 742, "async": 302, "reloads": 402}
+KEYS_MADE = {"threads": 2402, "forks": 742, "async": 302, "reloads": 400}
 
 
 def assert_fresh_keys(program, mode, environment):
@@ -22,6 +22,11 @@ def test_no_key_repeats_on_any_host(host, mode):
         LD_LIBRARY_PATH=str(host.prefix / "lib") if host.prefix else ""
     ).environment()
     assert_fresh_keys(built("lifecycle", "4.0" if host.name == "4.0" else None), mode, environment)
+
+
+@pytest.mark.parametrize("mode", ["threads", "forks", "async"])
+def test_a_program_with_its_own_libcrypto_runs_and_exits(mode):
+    assert_fresh_keys(built("static-lifecycle"), mode, SYSTEM.brisk().environment())
 
 
 def test_each_back_end_fits_an_async_job(level):

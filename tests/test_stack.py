@@ -9,7 +9,7 @@ from tests.driver import run_hosted
 from tests.reference import curve25519
 from tests.secret_operations import secret_operations
 
-pytestmark = pytest.mark.parametrize("compiler", [None, "clang"])
+pytestmark = pytest.mark.parametrize("compiler", [None, "clang", "debug"])
 
 
 def stacks(compiler, level, requests):

@@ -7,10 +7,10 @@
 
 #include "curve25519/scalar.h"
 
-/* SHA-512(dom2 || first || second || message) mod L. `second` may be NULL. */
+/* SHA-512(dom2 || first || second || message) mod L. */
 static inline scalar hash_to_scalar(brisk_level level, const brisk_ed25519_domain *domain,
                                     const uint8_t first[32], const uint8_t *second,
-                                    const uint8_t *message, size_t size)
+                                    size_t second_size, const uint8_t *message, size_t size)
 {
     brisk_sha512_state hash;
     uint8_t digest[BRISK_SHA512_BYTES];
@@ -24,7 +24,7 @@ static inline scalar hash_to_scalar(brisk_level level, const brisk_ed25519_domai
         brisk_sha512_update(&hash, domain->context, domain->context_size);
     }
     brisk_sha512_update(&hash, first, 32);
-    brisk_sha512_update(&hash, second, second != NULL ? 32 : 0);
+    brisk_sha512_update(&hash, second, second_size);
     brisk_sha512_update(&hash, message, size);
     brisk_sha512_final(&hash, digest);
     return brisk_scalar_from_digest(digest);

@@ -51,10 +51,10 @@ static NOINLINE void sign(brisk_level level, uint8_t signature[64],
                           const uint8_t *message, size_t size)
 {
     uint8_t encoded_r[32];
-    scalar r = hash_to_scalar(level, domain, signer->prefix, NULL, message, size);
+    scalar r = hash_to_scalar(level, domain, signer->prefix, NULL, 0, message, size);
 
     brisk_encode_base_multiples(level, EDWARDS_Y_AND_SIGN, encoded_r, &r, 1);
-    scalar k = hash_to_scalar(level, domain, encoded_r, signer->public_key, message, size);
+    scalar k = hash_to_scalar(level, domain, encoded_r, signer->public_key, 32, message, size);
 
     memcpy(signature, encoded_r, 32);
     scalar_to_bytes(signature + 32, brisk_scalar_mul_add(k, scalar_clamped(signer->scalar), r));

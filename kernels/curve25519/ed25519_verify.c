@@ -107,7 +107,7 @@ bool brisk_ed25519_verify(brisk_level level, const uint8_t signature[64],
         return false;
 
     fraction k = brisk_scalar_as_fraction(
-        hash_to_scalar(level, domain, signature, public_key, message, size));
+        hash_to_scalar(level, domain, signature, public_key, 32, message, size));
     scalar vs = brisk_scalar_mul_add(s, k.denominator, (scalar){{0}});
 
     set_term(&sum, 0, POINT_WINDOW, k.negative ? 1 : -1, k.numerator);

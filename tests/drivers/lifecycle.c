@@ -13,7 +13,7 @@
 #include <openssl/evp.h>
 #include <openssl/provider.h>
 
-enum { THREADS = 8, ROUNDS = 150, CHILDREN = 20, LOADS = 50 };
+enum { THREADS = 8, ROUNDS = 150, CHILDREN = 20, LOADS = 25 };
 
 static OSSL_LIB_CTX *library;
 static EVP_PKEY *shared_exchange_key, *shared_signing_key;
@@ -164,20 +164,38 @@ static void async_job(void)
     ASYNC_cleanup_thread();
 }
 
-/* Two library contexts at a time, while the default one has brisk too. */
+static bool is_mapped(void)
+{
+    FILE *maps = fopen("/proc/self/maps", "r");
+    char line[1024];
+    bool found = false;
+
+    require(maps != NULL, "/proc/self/maps");
+    while (!found && fgets(line, sizeof line, maps) != NULL)
+        found = strstr(line, "/brisk.so") != NULL;
+    (void)fclose(maps);
+    return found;
+}
+
+/* Two library contexts at a time, and none in between, so that the module is unloaded. */
 static void reloads(void)
 {
-    OSSL_LIB_CTX *previous = NULL;
-
+    require(OPENSSL_init_crypto(OPENSSL_INIT_NO_LOAD_CONFIG, NULL), "start");
     for (int i = 0; i < LOADS; i++) {
-        free_shared_keys();
-        library = OSSL_LIB_CTX_new();
-        require(OSSL_LIB_CTX_load_config(library, getenv("OPENSSL_CONF")), "loading");
-        make_shared_keys();
-        OSSL_LIB_CTX_free(previous);
-        work(3);
-        require(counter("x25519.derive") == 6, "each instance counts alone");
-        previous = library;
+        OSSL_LIB_CTX *both[2] = {OSSL_LIB_CTX_new(), OSSL_LIB_CTX_new()};
+
+        for (int j = 0; j < 2; j++)
+            require(OSSL_LIB_CTX_load_config(both[j], getenv("OPENSSL_CONF")), "loading");
+        for (int j = 0; j < 2; j++) {
+            library = both[j];
+            make_shared_keys();
+            work(3);
+            require(counter("x25519.derive") == 6, "each instance counts alone");
+            free_shared_keys();
+            require(is_mapped(), "the module is mapped");
+            OSSL_LIB_CTX_free(library);
+        }
+        require(!is_mapped(), "the module is unloaded");
     }
 }
 
@@ -186,10 +204,13 @@ int main(int argc, char **argv)
     static const struct {
         const char *name;
         void (*run)(void);
-    } modes[] = {
-        {"threads", threads}, {"forks", forks}, {"async", async_job}, {"reloads", reloads}};
+    } modes[] = {{"threads", threads}, {"forks", forks}, {"async", async_job}};
 
     require(argc == 2, "one argument");
+    if (strcmp(argv[1], "reloads") == 0) {
+        reloads();
+        return 0;
+    }
     /* For a trace of the system calls made after loading, with or without brisk. */
     may_be_stock = strcmp(argv[1], "few") == 0;
     require(OPENSSL_init_crypto(OPENSSL_INIT_LOAD_CONFIG, NULL) &&
@@ -203,6 +224,5 @@ int main(int argc, char **argv)
         if (strcmp(argv[1], modes[i].name) == 0)
             modes[i].run();
     free_shared_keys();
-    OSSL_LIB_CTX_free(library);
     return 0;
 }

@@ -82,6 +82,11 @@ def key_objects():
             (name, "blank"),
             [describe(empty), keys.checks(empty), lib.EVP_PKEY_eq(empty, forms["pair"])],
         )
+        for properties in "a=b", 5:
+            yield (
+                (name, properties),
+                lib.EVP_PKEY_set_params(empty, params({"properties": properties})),
+            )
         for share in OTHER, OTHER[:31], b"":
             for form, key in ("blank", blank(name)), ("pair", key_forms(name)["pair"]):
                 yield (
@@ -151,6 +156,8 @@ def exchanges():
     copy = keys.own_context(lib.EVP_PKEY_CTX_dup(context))
     lib.EVP_PKEY_derive_set_peer(context, forms["public"])
     del forms, peers
+    if lib.version >= (3, 5):
+        yield "parameters", get_param(lib.EVP_PKEY_CTX_get_params, context, "none")
     yield "reused and copied", [derive_in(context), derive_in(context), derive_in(copy)]
 
 
@@ -176,10 +183,8 @@ def signing():
     for size in [*range(0, 300, 7), 100_000]:
         key, message = from_data("ED25519", {"priv": rng.randbytes(32)}), rng.randbytes(size)
         signature = sign(key, message)
-        yield (
-            size,
-            [signature, verify(key, signature, message), verify(key, signature, message + b"x")],
-        )
+        yield size, [signature, verify(key, signature, message)]
+        yield (size, "altered"), verify(key, signature, message + b"x")
     key = forms["pair"]
     signature = sign(key, None)
     yield "no message", [signature, verify(key, signature, None)]
@@ -205,6 +210,13 @@ def signing_contexts():
         "identifier",
         get_param(
             lib.EVP_PKEY_CTX_get_params, lib.EVP_MD_CTX_get_pkey_ctx(context), "algorithm-id"
+        ),
+    )
+    other = start("Sign", key)
+    yield (
+        "digest",
+        lib.EVP_PKEY_CTX_set_params(
+            lib.EVP_MD_CTX_get_pkey_ctx(other), params({"digest": "SHA256"})
         ),
     )
     yield "copied", lib.EVP_MD_CTX_copy_ex(copy, context)
