@@ -97,7 +97,7 @@ PYTHON := '$(TOOLS)/venv/bin/python'
 demo:
 	@scripts/setup.sh demo
 	@$(MAKE) -s $(JOBS) all $(BUILD)/load-client
-	@python3 -m e2e.demo --build $(BUILD)
+	@python3 -m e2e.demo --build $(BUILD) $(DEMO_ARGS)
 
 test:
 	@scripts/setup.sh test

@@ -11,6 +11,7 @@
 #define OSSL_SIGNATURE_PARAM_INSTANCE "instance"
 #define OSSL_SIGNATURE_PARAM_CONTEXT_STRING "context-string"
 #define OSSL_PKEY_PARAM_DHKEM_IKM "dhkem-ikm"
+#define OSSL_KEM_PARAM_IKME "ikme"
 #endif
 
 /* 3.4 */
@@ -23,7 +24,14 @@ typedef OSSL_FUNC_signature_sign_init_fn OSSL_FUNC_signature_sign_message_init_f
 typedef OSSL_FUNC_signature_verify_init_fn OSSL_FUNC_signature_verify_message_init_fn;
 #endif
 
+/* 3.5. ML-KEM and ML-DSA share the name. */
+#define PARAM_SEED "seed"
+
 /* 3.6 */
+#ifndef OSSL_PKEY_PARAM_CMS_RI_TYPE
+#define OSSL_PKEY_PARAM_CMS_RI_TYPE "ri-type"
+#define OSSL_PKEY_PARAM_CMS_KEMRI_KDF_ALGORITHM "kemri-kdf-alg"
+#endif
 #ifndef OSSL_PKEY_PARAM_SECURITY_CATEGORY
 #define OSSL_PKEY_PARAM_SECURITY_CATEGORY "security-category"
 #endif

@@ -6,14 +6,34 @@
 
 enum { KEY_BYTES = BRISK_CURVE25519_KEY_BYTES };
 
-static bool take_keypair(key *self, brisk_level *level)
+bool curve25519_take_keypair(const provider *owner, algorithm_id algorithm, uint8_t *private_key,
+                             uint8_t *public_key)
 {
-    algorithm_id algorithm = self->type->algorithm;
+    brisk_level level;
 
-    return provider_level(self->provider, algorithm, level) &&
-           (runtime_keypair(self->provider->runtime, algorithm, *level, self->secret,
-                            self->public_key) ||
-            FAIL(self->provider, NO_RANDOMNESS, "%s key generation", self->type->name));
+    return provider_level(owner, algorithm, &level) &&
+           (runtime_keypair(owner->runtime, algorithm, level, private_key, public_key) ||
+            FAIL(owner, NO_RANDOMNESS, "%s key generation", algorithms[algorithm].name));
+}
+
+bool x25519_public_key(const provider *owner, uint8_t *public_key, const uint8_t *private_key)
+{
+    brisk_level level;
+
+    if (!provider_level(owner, ALGORITHM_X25519, &level))
+        return false;
+    brisk_x25519_public_keys(level, public_key, private_key, 1);
+    return true;
+}
+
+bool x25519_derive(const provider *owner, uint8_t *shared, const uint8_t *private_key,
+                   const uint8_t *peer)
+{
+    brisk_level level;
+
+    return provider_begin(owner, ALGORITHM_X25519, OPERATION_DERIVE, &level) &&
+           (brisk_x25519(level, shared, private_key, peer) ||
+            FAIL(owner, ZERO_SHARED_SECRET, "the peer's X25519 key has small order"));
 }
 
 static bool has_public_key(const key *self, const uint8_t true_public_key[KEY_BYTES])
@@ -25,29 +45,20 @@ static bool has_public_key(const key *self, const uint8_t true_public_key[KEY_BY
 
 static bool x25519_generate(key *self)
 {
-    brisk_level level;
-    return take_keypair(self, &level);
-}
-
-static bool x25519_public_key(const key *self, uint8_t out[KEY_BYTES])
-{
-    brisk_level level;
-
-    if (!provider_level(self->provider, ALGORITHM_X25519, &level))
-        return false;
-    brisk_x25519_public_keys(level, out, self->secret, 1);
-    return true;
+    return curve25519_take_keypair(self->provider, ALGORITHM_X25519, self->secret,
+                                   self->public_key);
 }
 
 static bool x25519_complete(key *self)
 {
-    return self->has_public || x25519_public_key(self, self->public_key);
+    return self->has_public || x25519_public_key(self->provider, self->public_key, self->secret);
 }
 
 static bool x25519_is_pair(const key *self)
 {
     uint8_t public_key[KEY_BYTES];
-    return x25519_public_key(self, public_key) && has_public_key(self, public_key);
+    return x25519_public_key(self->provider, public_key, self->secret) &&
+           has_public_key(self, public_key);
 }
 
 static bool ed25519_generate(key *self)
@@ -55,7 +66,9 @@ static bool ed25519_generate(key *self)
     ed25519_secret *secret = (ed25519_secret *)self->secret;
     brisk_level level;
 
-    if (!take_keypair(self, &level))
+    if (!provider_level(self->provider, ALGORITHM_ED25519, &level) ||
+        !curve25519_take_keypair(self->provider, ALGORITHM_ED25519, secret->private_key,
+                                 self->public_key))
         return false;
     brisk_ed25519_signer_init(level, &secret->signer, secret->private_key, self->public_key);
     return true;
@@ -81,23 +94,8 @@ static bool ed25519_is_pair(const key *self)
 
 static const OSSL_PARAM generation[] = {
     OSSL_PARAM_utf8_string(OSSL_PKEY_PARAM_GROUP_NAME, NULL, 0),
-    OSSL_PARAM_utf8_string(OSSL_PKEY_PARAM_PROPERTIES, NULL, 0),
+    KEY_PROPERTIES_PARAM,
     OSSL_PARAM_octet_string(OSSL_PKEY_PARAM_DHKEM_IKM, NULL, 0),
-    OSSL_PARAM_END,
-};
-
-static const OSSL_PARAM halves[] = {KEY_HALF_PARAMS, OSSL_PARAM_END};
-
-static const OSSL_PARAM x25519_gettable[] = {
-    KEY_SIZE_PARAMS,
-    KEY_HALF_PARAMS,
-    KEY_SHARE_PARAM,
-    OSSL_PARAM_END,
-};
-
-static const OSSL_PARAM x25519_settable[] = {
-    KEY_SHARE_PARAM,
-    OSSL_PARAM_utf8_string(OSSL_PKEY_PARAM_PROPERTIES, NULL, 0),
     OSSL_PARAM_END,
 };
 
@@ -110,6 +108,7 @@ static const OSSL_PARAM ed25519_gettable[] = {
 
 const key_type x25519_key = {
     .name = "X25519",
+    .names = "X25519:1.3.101.110",
     .algorithm = ALGORITHM_X25519,
     .public_size = KEY_BYTES,
     .private_size = KEY_BYTES,
@@ -118,7 +117,7 @@ const key_type x25519_key = {
     .security_bits = 128,
     .max_output_size = KEY_BYTES,
     .is_exchanged = true,
-    .params = {x25519_gettable, x25519_settable, generation, halves},
+    .params = {exchanged_key_gettable, exchanged_key_settable, generation, key_half_params},
     .generate = x25519_generate,
     .complete = x25519_complete,
     .is_pair = x25519_is_pair,
@@ -126,6 +125,7 @@ const key_type x25519_key = {
 
 const key_type ed25519_key = {
     .name = "ED25519",
+    .names = "ED25519:1.3.101.112",
     .algorithm = ALGORITHM_ED25519,
     .public_size = KEY_BYTES,
     .private_size = KEY_BYTES,
@@ -133,7 +133,7 @@ const key_type ed25519_key = {
     .bits = 256,
     .security_bits = 128,
     .max_output_size = BRISK_ED25519_SIGNATURE_BYTES,
-    .params = {ed25519_gettable, no_params, generation, halves},
+    .params = {ed25519_gettable, no_params, generation, key_half_params},
     .generate = ed25519_generate,
     .complete = ed25519_complete,
     .is_pair = ed25519_is_pair,

@@ -1,4 +1,4 @@
-/* What an X25519 or Ed25519 key keeps as its secret. */
+/* X25519 and Ed25519 keys, and the operations on their bytes that other files share. */
 #ifndef BRISK_PROVIDER_CURVE25519_KEYS_H
 #define BRISK_PROVIDER_CURVE25519_KEYS_H
 
@@ -11,5 +11,12 @@ typedef struct {
     uint8_t private_key[BRISK_CURVE25519_KEY_BYTES];
     brisk_ed25519_signer signer; /* holds the true public key, whatever was imported beside it */
 } ed25519_secret;
+
+/* Every array is 32 bytes. These queue an error when they fail. */
+bool curve25519_take_keypair(const provider *owner, algorithm_id algorithm, uint8_t *private_key,
+                             uint8_t *public_key);
+bool x25519_public_key(const provider *owner, uint8_t *public_key, const uint8_t *private_key);
+bool x25519_derive(const provider *owner, uint8_t *shared, const uint8_t *private_key,
+                   const uint8_t *peer);
 
 #endif

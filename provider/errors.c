@@ -14,6 +14,10 @@ const OSSL_ITEM reason_strings[] = {
     {REASON_ZERO_SHARED_SECRET, "all-zero shared secret"},
     {REASON_DIGEST_NOT_ALLOWED, "invalid digest"},
     {REASON_HOST_FAILED, "the host's own provider failed"},
+    {REASON_INVALID_KEY, "invalid key"},
+    {REASON_KEY_IS_SET, "the key cannot be changed"},
+    {REASON_BAD_ENCODING, "bad encoding"},
+    {REASON_NO_PASSPHRASE, "unable to get passphrase"},
     {0, NULL},
 };
 

@@ -19,6 +19,10 @@ typedef enum {
     REASON_ZERO_SHARED_SECRET,
     REASON_DIGEST_NOT_ALLOWED,
     REASON_HOST_FAILED,
+    REASON_INVALID_KEY,
+    REASON_KEY_IS_SET,
+    REASON_BAD_ENCODING,
+    REASON_NO_PASSPHRASE,
 } error_reason;
 
 extern const OSSL_ITEM reason_strings[];

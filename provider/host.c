@@ -14,38 +14,34 @@ static int parse_version(const char *version)
     return (int)HOST_VERSION(major, minor);
 }
 
+static const OSSL_DISPATCH *find(const OSSL_DISPATCH *upcalls, int id)
+{
+    while (upcalls->function_id != 0 && upcalls->function_id != id)
+        upcalls++;
+    return upcalls;
+}
+
+/* Sets `to`, and is false if the host has no such function. */
+#define TAKE(to, ID, type) ((to) = OSSL_FUNC_##type(find(upcalls, OSSL_FUNC_##ID)), (to) != NULL)
+
 bool host_open(host *out, const OSSL_CORE_HANDLE *handle, const OSSL_DISPATCH *upcalls)
 {
-    OSSL_FUNC_core_get_libctx_fn *get_library = NULL;
-    bool is_our_libcrypto = false;
+    OSSL_FUNC_core_get_libctx_fn *get_library;
+    OSSL_FUNC_CRYPTO_malloc_fn *allocator;
 
     out->handle = handle;
-    for (const OSSL_DISPATCH *call = upcalls; call->function_id != 0; call++) {
-        switch (call->function_id) {
-        case OSSL_FUNC_CORE_GET_PARAMS:
-            out->get_params = OSSL_FUNC_core_get_params(call);
-            break;
-        case OSSL_FUNC_CORE_NEW_ERROR:
-            out->new_error = OSSL_FUNC_core_new_error(call);
-            break;
-        case OSSL_FUNC_CORE_SET_ERROR_DEBUG:
-            out->set_error_debug = OSSL_FUNC_core_set_error_debug(call);
-            break;
-        case OSSL_FUNC_CORE_VSET_ERROR:
-            out->vset_error = OSSL_FUNC_core_vset_error(call);
-            break;
-        case OSSL_FUNC_CORE_GET_LIBCTX:
-            get_library = OSSL_FUNC_core_get_libctx(call);
-            break;
-        case OSSL_FUNC_CRYPTO_MALLOC:
-            is_our_libcrypto = OSSL_FUNC_CRYPTO_malloc(call) == CRYPTO_malloc;
-            break;
-        default:
-            break;
-        }
-    }
-    if (out->get_params == NULL || out->new_error == NULL || out->set_error_debug == NULL ||
-        out->vset_error == NULL || get_library == NULL)
+    if (!TAKE(out->get_params, CORE_GET_PARAMS, core_get_params) ||
+        !TAKE(out->new_error, CORE_NEW_ERROR, core_new_error) ||
+        !TAKE(out->set_error_debug, CORE_SET_ERROR_DEBUG, core_set_error_debug) ||
+        !TAKE(out->vset_error, CORE_VSET_ERROR, core_vset_error) ||
+        !TAKE(out->set_error_mark, CORE_SET_ERROR_MARK, core_set_error_mark) ||
+        !TAKE(out->pop_error_to_mark, CORE_POP_ERROR_TO_MARK, core_pop_error_to_mark) ||
+        !TAKE(out->create_object, CORE_OBJ_CREATE, core_obj_create) ||
+        !TAKE(out->add_signature_id, CORE_OBJ_ADD_SIGID, core_obj_add_sigid) ||
+        !TAKE(out->read, BIO_READ_EX, BIO_read_ex) ||
+        !TAKE(out->write, BIO_WRITE_EX, BIO_write_ex) ||
+        !TAKE(get_library, CORE_GET_LIBCTX, core_get_libctx) ||
+        !TAKE(allocator, CRYPTO_MALLOC, CRYPTO_malloc))
         return false;
 
     const char *version = host_read_config(out, OSSL_PROV_PARAM_CORE_VERSION);
@@ -56,6 +52,7 @@ bool host_open(host *out, const OSSL_CORE_HANDLE *handle, const OSSL_DISPATCH *u
     /* The host's own context has the DRBG that the operator configured; a child context would
      * start another with default settings. OpenSSL warns against this cast because the loader may
      * be a different libcrypto, which the address of its allocator rules out. */
+    bool is_our_libcrypto = allocator == CRYPTO_malloc;
     out->owns_library = !is_our_libcrypto;
     out->library = is_our_libcrypto ? (OSSL_LIB_CTX *)get_library(handle)
                                     : OSSL_LIB_CTX_new_child(handle, upcalls);

@@ -65,21 +65,15 @@ static int set_peer(void *context, void *peer)
 static int derive(void *context, unsigned char *secret, size_t *size, size_t room)
 {
     const exchange *self = context;
-    brisk_level level;
 
     if (self->own == NULL || self->peer == NULL)
         return FAIL(self->provider, MISSING_KEY, "X25519 needs a private key and a peer's key");
     if (!key_require_private(self->own))
         return 0;
-    if (secret != NULL) {
-        if (!provider_check_room(self->provider, "shared secret", room,
-                                 BRISK_CURVE25519_KEY_BYTES) ||
-            !provider_begin(self->provider, ALGORITHM_X25519, OPERATION_DERIVE, &level))
-            return 0;
-        if (!brisk_x25519(level, secret, self->own->secret, self->peer->public_key))
-            return FAIL(self->provider, ZERO_SHARED_SECRET,
-                        "the peer's X25519 key has small order");
-    }
+    if (secret != NULL &&
+        (!provider_check_room(self->provider, "shared secret", room, BRISK_CURVE25519_KEY_BYTES) ||
+         !x25519_derive(self->provider, secret, self->own->secret, self->peer->public_key)))
+        return 0;
     *size = BRISK_CURVE25519_KEY_BYTES;
     return 1;
 }

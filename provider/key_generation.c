@@ -8,8 +8,10 @@ typedef struct {
     const provider *provider;
     const key_type *type;
     bool wants_keypair; /* otherwise an empty key, which TLS then fills with the peer's share */
-    uint8_t *ikm;       /* what RFC 9180's DeriveKeyPair starts from, or NULL */
-    size_t ikm_size;
+    /* What to derive the next key from, or NULL: the type's seed if it has one, else the input of
+     * RFC 9180's DeriveKeyPair. */
+    uint8_t *input;
+    size_t input_size;
 } generation;
 
 void *generation_new(const provider *owner, const key_type *type, int selection,
@@ -29,47 +31,53 @@ void *generation_new(const provider *owner, const key_type *type, int selection,
     return self;
 }
 
-void generation_free(void *genctx)
+static void drop_input(generation *self)
 {
-    generation *self = genctx;
-
-    if (self != NULL)
-        OPENSSL_clear_free(self->ikm, self->ikm_size);
-    OPENSSL_free(self);
+    OPENSSL_clear_free(self->input, self->input_size);
+    self->input = NULL;
 }
 
-static bool set_ikm(generation *self, const OSSL_PARAM *param)
+void generation_free(void *genctx)
 {
-    byte_view ikm;
+    if (genctx != NULL)
+        drop_input(genctx);
+    OPENSSL_free(genctx);
+}
 
-    if (param->data == NULL || param->data_size == 0)
-        return true;
-    if (!provider_read_bytes(self->provider, param, &ikm))
+static bool set_input(generation *self, byte_view input)
+{
+    drop_input(self);
+    self->input = provider_alloc(self->provider, input.size);
+    if (self->input == NULL)
         return false;
-    uint8_t *copy = provider_alloc(self->provider, ikm.size);
-    if (copy == NULL)
-        return false;
-    OPENSSL_clear_free(self->ikm, self->ikm_size);
-    self->ikm = memcpy(copy, ikm.data, ikm.size);
-    self->ikm_size = ikm.size;
+    memcpy(self->input, input.data, input.size);
+    self->input_size = input.size;
     return true;
 }
 
 static bool set_param(generation *self, const OSSL_PARAM *param)
 {
+    const key_type *type = self->type;
     byte_view value;
+
+    /* Properties choose among providers of a hash, and ours are built in. */
+    if (strcmp(param->key, OSSL_PKEY_PARAM_PROPERTIES) == 0)
+        return provider_read_text(self->provider, param, &value);
+    if (type->seed_size > 0 && strcmp(param->key, PARAM_SEED) == 0)
+        return provider_read_sized(self->provider, param, "seed", type->seed_size, &value) &&
+               set_input(self, value);
+    if (type->is_strict)
+        return true;
 
     if (strcmp(param->key, OSSL_PKEY_PARAM_GROUP_NAME) == 0)
         return provider_read_text(self->provider, param, &value) &&
-               ((self->type->is_exchanged && text_is(value, self->type->name)) ||
-                FAIL(self->provider, BAD_PARAMETER, "%s has no group \"%.*s\"", self->type->name,
+               ((type->is_exchanged && text_is(value, type->name)) ||
+                FAIL(self->provider, BAD_PARAMETER, "%s has no group \"%.*s\"", type->name,
                      (int)value.size, (const char *)value.data));
-    /* Properties choose among providers of a hash, and ours is built in. */
-    if (strcmp(param->key, OSSL_PKEY_PARAM_PROPERTIES) == 0)
-        return provider_read_text(self->provider, param, &value);
     if (strcmp(param->key, OSSL_PKEY_PARAM_DHKEM_IKM) == 0 &&
-        self->provider->host.version >= HOST_VERSION(3, 2))
-        return set_ikm(self, param);
+        self->provider->host.version >= HOST_VERSION(3, 2) && param->data != NULL &&
+        param->data_size > 0)
+        return provider_read_bytes(self->provider, param, &value) && set_input(self, value);
     return true;
 }
 
@@ -89,38 +97,43 @@ static bool derive_with_host(const generation *self, key *out)
     EVP_PKEY_CTX *context =
         EVP_PKEY_CTX_new_from_name(self->provider->host.library, self->type->name, NOT_BRISK);
     const OSSL_PARAM params[] = {
-        OSSL_PARAM_octet_string(OSSL_PKEY_PARAM_DHKEM_IKM, self->ikm, self->ikm_size),
+        OSSL_PARAM_octet_string(OSSL_PKEY_PARAM_DHKEM_IKM, self->input, self->input_size),
         OSSL_PARAM_END,
     };
     EVP_PKEY *derived = NULL;
-    size_t size = self->type->private_size;
+    uint8_t private_key[32];
+    size_t size = sizeof private_key;
     bool ok = context != NULL && EVP_PKEY_keygen_init(context) > 0 &&
               EVP_PKEY_CTX_set_params(context, params) > 0 &&
               EVP_PKEY_generate(context, &derived) > 0 &&
-              EVP_PKEY_get_raw_private_key(derived, out->secret, &size) > 0;
+              EVP_PKEY_get_raw_private_key(derived, private_key, &size) > 0;
 
     EVP_PKEY_free(derived);
     EVP_PKEY_CTX_free(context);
-    if (!ok)
-        return FAIL(self->provider, HOST_FAILED, "deriving a %s key from %s", self->type->name,
-                    OSSL_PKEY_PARAM_DHKEM_IKM);
-    return self->type->complete(out);
+    ok = ok ? key_set(out, &(key_parts){.private_key = {private_key, size}})
+            : FAIL(self->provider, HOST_FAILED, "deriving a %s key from %s", self->type->name,
+                   OSSL_PKEY_PARAM_DHKEM_IKM);
+    OPENSSL_cleanse(private_key, sizeof private_key);
+    return ok;
 }
 
 void *generation_run(void *genctx, OSSL_CALLBACK *cb, void *cbarg)
 {
-    const generation *self = genctx;
+    generation *self = genctx;
     key *made = self != NULL ? key_new(self->provider, self->type) : NULL;
 
     (void)cb;
     (void)cbarg;
     if (made == NULL || !self->wants_keypair)
         return made;
-    if (!key_allocate_secret(made) ||
-        !(self->ikm != NULL ? derive_with_host(self, made) : self->type->generate(made))) {
-        key_free(made);
-        return NULL;
-    }
-    made->has_public = true;
-    return made;
+
+    bool is_seeded = self->type->seed_size > 0;
+    bool ok = self->input != NULL && !is_seeded ? derive_with_host(self, made)
+                                                : key_generate(made, self->input);
+    if (is_seeded) /* a seed makes one key */
+        drop_input(self);
+    if (ok)
+        return made;
+    key_free(made);
+    return NULL;
 }

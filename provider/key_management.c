@@ -31,11 +31,11 @@ static int match(const void *first, const void *second, int selection)
 
     if (a->type != b->type)
         return 0;
-    if ((selection & PUBLIC) && a->has_public && b->has_public)
+    if ((selection & (a->type->is_strict ? KEYPAIR : PUBLIC)) && a->has_public && b->has_public)
         return memcmp(a->public_key, b->public_key, a->type->public_size) == 0;
     if ((selection & PRIVATE) && a->secret != NULL && b->secret != NULL)
         return CRYPTO_memcmp(a->secret, b->secret, a->type->private_size) == 0;
-    return !(selection & KEYPAIR);
+    return !(selection & KEYPAIR) || (a->type->is_strict && !a->has_public && !b->has_public);
 }
 
 static int validate(const void *keydata, int selection, int thoroughness)
@@ -45,93 +45,71 @@ static int validate(const void *keydata, int selection, int thoroughness)
     (void)thoroughness;
     return (!(selection & PUBLIC) || key_require_public(self)) &&
            (!(selection & PRIVATE) || key_require_private(self)) &&
-           ((selection & KEYPAIR) != KEYPAIR || self->type->is_pair(self));
+           ((selection & KEYPAIR) != KEYPAIR || self->type->is_strict || self->type->is_pair(self));
 }
 
 static void *duplicate(const void *keydata, int selection)
 {
-    const key *self = keydata;
-    key *copy = key_new(self->provider, self->type);
-
-    if (copy == NULL)
-        return NULL;
-    if (selection & PUBLIC) {
-        memcpy(copy->public_key, self->public_key, self->type->public_size);
-        copy->has_public = self->has_public;
-    }
-    if ((selection & PRIVATE) && self->secret != NULL) {
-        if (!key_allocate_secret(copy)) {
-            key_free(copy);
-            return NULL;
-        }
-        memcpy(copy->secret, self->secret, self->type->secret_size);
-    }
-    return copy;
+    return key_copy(keydata, selection & PUBLIC, selection & PRIVATE);
 }
 
-/* Leaves `out` empty if there is no such parameter. */
-static bool read_half(const key *self, const OSSL_PARAM *param, const char *what, size_t size,
+/* Takes over a key from one of our decoders. */
+static void *load(const void *reference, size_t size)
+{
+    key *taken = NULL;
+
+    if (size == sizeof(key *))
+        key_hold(&taken, *(key *const *)reference);
+    return taken;
+}
+
+static bool read_part(const key *self, const OSSL_PARAM *param, const char *what, size_t size,
                       byte_view *out)
 {
-    *out = (byte_view){0};
-    return param == NULL || (provider_read_bytes(self->provider, param, out) &&
-                             provider_check_length(self->provider, what, out->size, size));
-}
-
-/* Replaces the key's contents. Either half may be missing; the key is untouched if one is bad. */
-static bool set_halves(key *self, const OSSL_PARAM *public_param, const OSSL_PARAM *private_param)
-{
-    byte_view public_key, private_key;
-
-    if (!read_half(self, public_param, "public key", self->type->public_size, &public_key) ||
-        !read_half(self, private_param, "private key", self->type->private_size, &private_key))
-        return false;
-
-    key_drop_secret(self);
-    self->has_public = public_key.data != NULL;
-    if (self->has_public)
-        memcpy(self->public_key, public_key.data, public_key.size);
-    if (private_key.data == NULL)
-        return true;
-
-    if (!key_allocate_secret(self))
-        return false;
-    memcpy(self->secret, private_key.data, private_key.size);
-    if (!self->type->complete(self)) {
-        key_drop_secret(self);
-        return false;
-    }
-    self->has_public = true;
-    return true;
+    /* To a strict type, an empty part is a missing one. */
+    if (size == 0 || (param != NULL && self->type->is_strict && param->data_size == 0))
+        param = NULL;
+    return provider_read_sized(self->provider, param, what, size, out);
 }
 
 static int import_key(void *keydata, int selection, const OSSL_PARAM params[])
 {
     key *self = keydata;
-    const OSSL_PARAM *public_param = OSSL_PARAM_locate_const(params, OSSL_PKEY_PARAM_PUB_KEY);
-    const OSSL_PARAM *private_param =
-        selection & PRIVATE ? OSSL_PARAM_locate_const(params, OSSL_PKEY_PARAM_PRIV_KEY) : NULL;
+    const OSSL_PARAM *secrets = selection & PRIVATE ? params : NULL;
+    key_parts parts;
 
-    if (self == NULL || !(selection & KEYPAIR))
+    if (self == NULL || !(selection & KEYPAIR) ||
+        !read_part(self, OSSL_PARAM_locate_const(params, OSSL_PKEY_PARAM_PUB_KEY), "public key",
+                   self->type->public_size, &parts.public_key) ||
+        !read_part(self, OSSL_PARAM_locate_const(secrets, OSSL_PKEY_PARAM_PRIV_KEY), "private key",
+                   self->type->private_size, &parts.private_key) ||
+        !read_part(self, OSSL_PARAM_locate_const(secrets, PARAM_SEED), "seed",
+                   self->type->seed_size, &parts.seed))
         return 0;
-    if (public_param == NULL && private_param == NULL)
-        return FAIL(self->provider, MISSING_KEY, "no half of a %s key was given", self->type->name);
-    return set_halves(self, public_param, private_param);
+    if (parts.public_key.data == NULL && parts.private_key.data == NULL && parts.seed.data == NULL)
+        return FAIL(self->provider, MISSING_KEY, "no part of a %s key was given", self->type->name);
+    return key_set(self, &parts);
 }
 
-static int export_key(void *keydata, int selection, OSSL_CALLBACK *callback, void *argument)
+int export_key(void *keydata, int selection, OSSL_CALLBACK *param_cb, void *cbarg)
 {
     key *self = keydata;
-    OSSL_PARAM params[] = {OSSL_PARAM_END, OSSL_PARAM_END, OSSL_PARAM_END};
+    OSSL_PARAM params[4], *next = params;
 
-    if (self == NULL || !(selection & KEYPAIR))
+    if (self == NULL || !(selection & KEYPAIR) ||
+        (self->type->is_strict && !key_require_public(self)))
         return 0;
-    params[0] = OSSL_PARAM_construct_octet_string(OSSL_PKEY_PARAM_PUB_KEY, self->public_key,
-                                                  self->type->public_size);
+    if ((selection & PUBLIC) || !self->type->is_strict)
+        *next++ = OSSL_PARAM_construct_octet_string(OSSL_PKEY_PARAM_PUB_KEY, self->public_key,
+                                                    self->type->public_size);
     if ((selection & PRIVATE) && self->secret != NULL)
-        params[1] = OSSL_PARAM_construct_octet_string(OSSL_PKEY_PARAM_PRIV_KEY, self->secret,
-                                                      self->type->private_size);
-    return callback(params, argument);
+        *next++ = OSSL_PARAM_construct_octet_string(OSSL_PKEY_PARAM_PRIV_KEY, self->secret,
+                                                    self->type->private_size);
+    if ((selection & PRIVATE) && self->has_seed)
+        *next++ =
+            OSSL_PARAM_construct_octet_string(PARAM_SEED, key_seed(self), self->type->seed_size);
+    *next = OSSL_PARAM_construct_end();
+    return param_cb(params, cbarg);
 }
 
 static bool get_bytes(const key *self, OSSL_PARAM *param, const uint8_t *bytes, size_t size)
@@ -156,13 +134,16 @@ static bool get_param(const key *self, OSSL_PARAM *param)
         return OSSL_PARAM_set_int(param, type->security_category);
     if (strcmp(name, OSSL_PKEY_PARAM_PUB_KEY) == 0 ||
         (type->is_exchanged && strcmp(name, OSSL_PKEY_PARAM_ENCODED_PUBLIC_KEY) == 0))
-        return get_bytes(self, param, self->public_key, type->public_size);
+        return (type->is_strict && !self->has_public) ||
+               get_bytes(self, param, self->public_key, type->public_size);
     if (self->secret != NULL && strcmp(name, OSSL_PKEY_PARAM_PRIV_KEY) == 0)
         return get_bytes(self, param, self->secret, type->private_size);
+    if (self->has_seed && strcmp(name, PARAM_SEED) == 0)
+        return get_bytes(self, param, key_seed(self), type->seed_size);
     /* The empty name says that the scheme hashes the message itself. */
     if (!type->is_exchanged && strcmp(name, OSSL_PKEY_PARAM_MANDATORY_DIGEST) == 0)
         return OSSL_PARAM_set_utf8_string(param, "");
-    return true;
+    return type->get_own_param == NULL || type->get_own_param(param);
 }
 
 static int get_params(void *keydata, OSSL_PARAM params[])
@@ -180,11 +161,14 @@ static int set_params(void *keydata, const OSSL_PARAM params[])
     key *self = keydata;
     const OSSL_PARAM *share = OSSL_PARAM_locate_const(params, OSSL_PKEY_PARAM_ENCODED_PUBLIC_KEY);
     const OSSL_PARAM *properties = OSSL_PARAM_locate_const(params, OSSL_PKEY_PARAM_PROPERTIES);
+    key_parts parts = {0};
     byte_view unused;
 
     if (self == NULL || !self->type->is_exchanged)
         return self != NULL;
-    return (share == NULL || set_halves(self, share, NULL)) &&
+    return provider_read_sized(self->provider, share, "public key", self->type->public_size,
+                               &parts.public_key) &&
+           (share == NULL || key_set(self, &parts)) &&
            (properties == NULL || provider_read_text(self->provider, properties, &unused));
 }
 
@@ -218,6 +202,7 @@ static int set_params(void *keydata, const OSSL_PARAM params[])
         CALLBACK(KEYMGMT_NEW, keymgmt_new, name##_new),                                           \
         CALLBACK(KEYMGMT_FREE, keymgmt_free, free_key),                                           \
         CALLBACK(KEYMGMT_DUP, keymgmt_dup, duplicate),                                            \
+        CALLBACK(KEYMGMT_LOAD, keymgmt_load, load),                                               \
         CALLBACK(KEYMGMT_HAS, keymgmt_has, has),                                                  \
         CALLBACK(KEYMGMT_MATCH, keymgmt_match, match),                                            \
         CALLBACK(KEYMGMT_VALIDATE, keymgmt_validate, validate),                                   \

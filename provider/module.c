@@ -1,6 +1,7 @@
 /* The module's entry point and the provider's own callbacks. */
 #include <openssl/crypto.h>
 
+#include "provider/capabilities.h"
 #include "provider/catalog.h"
 #include "provider/status.h"
 
@@ -32,7 +33,7 @@ static const OSSL_ITEM *get_reason_strings(void *context)
 static const OSSL_DISPATCH callbacks[] = {
     CALLBACK(PROVIDER_TEARDOWN, provider_teardown, teardown),
     CALLBACK(PROVIDER_QUERY_OPERATION, provider_query_operation, query_operation),
-    CALLBACK(PROVIDER_GET_CAPABILITIES, provider_get_capabilities, catalog_capabilities),
+    CALLBACK(PROVIDER_GET_CAPABILITIES, provider_get_capabilities, get_capabilities),
     CALLBACK(PROVIDER_GETTABLE_PARAMS, provider_gettable_params, status_gettable_params),
     CALLBACK(PROVIDER_GET_PARAMS, provider_get_params, status_get_params),
     CALLBACK(PROVIDER_GET_REASON_STRINGS, provider_get_reason_strings, get_reason_strings),

@@ -15,6 +15,12 @@ void *provider_alloc(const provider *self, size_t size)
     return memory;
 }
 
+bool provider_random(const provider *self, uint8_t *out, size_t size)
+{
+    return host_random((void *)&self->host, out, size) ||
+           FAIL(self, NO_RANDOMNESS, "%zu bytes", size);
+}
+
 bool provider_level(const provider *self, algorithm_id algorithm, brisk_level *level)
 {
     return runtime_level(self->runtime, algorithm, level) ||
@@ -57,6 +63,14 @@ bool provider_read_text(const provider *self, const OSSL_PARAM *param, byte_view
     *out = (byte_view){param->data, param->data_size == 0 ? strlen(param->data)
                                                           : strnlen(param->data, param->data_size)};
     return true;
+}
+
+bool provider_read_sized(const provider *self, const OSSL_PARAM *param, const char *what,
+                         size_t size, byte_view *out)
+{
+    *out = (byte_view){0};
+    return param == NULL || (provider_read_bytes(self, param, out) &&
+                             provider_check_length(self, what, out->size, size));
 }
 
 bool text_is(byte_view value, const char *name)

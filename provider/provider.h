@@ -21,6 +21,8 @@ extern const OSSL_PARAM no_params[];
 /* Zeroed memory, for OPENSSL_free(). */
 void *provider_alloc(const provider *self, size_t size);
 
+bool provider_random(const provider *self, uint8_t *out, size_t size);
+
 bool provider_level(const provider *self, algorithm_id algorithm, brisk_level *level);
 
 /* As provider_level(), and counts the operation. */
@@ -38,6 +40,10 @@ typedef struct {
 
 bool provider_read_bytes(const provider *self, const OSSL_PARAM *param, byte_view *out);
 bool provider_read_text(const provider *self, const OSSL_PARAM *param, byte_view *out);
+
+/* Leaves `out` empty if `param` is NULL. */
+bool provider_read_sized(const provider *self, const OSSL_PARAM *param, const char *what,
+                         size_t size, byte_view *out);
 
 /* Whether text is `name`, in any letter case. */
 bool text_is(byte_view value, const char *name);

@@ -1,24 +1,44 @@
 #include "runtime/algorithms.h"
 
 #include <brisk/curve25519.h>
+#include <brisk/mlkem.h>
 
 enum {
     EXCHANGES = 1 << OPERATION_KEYGEN | 1 << OPERATION_DERIVE,
     SIGNS = 1 << OPERATION_KEYGEN | 1 << OPERATION_SIGN | 1 << OPERATION_VERIFY,
+    ENCAPSULATES = 1 << OPERATION_KEYGEN | 1 << OPERATION_ENCAPSULATE | 1 << OPERATION_DECAPSULATE,
     STORED = 1 << OPERATION_STORE_HIT | 1 << OPERATION_STORE_REFILL,
 };
 
+static bool curve25519_self_test(brisk_level level, void *workspace)
+{
+    (void)workspace;
+    return brisk_curve25519_self_test(level);
+}
+
 const scheme_info schemes[SCHEME_COUNT] = {
-    [SCHEME_CURVE25519] = {"curve25519", brisk_curve25519_self_test},
+    [SCHEME_CURVE25519] = {"curve25519", curve25519_self_test, 1},
+    [SCHEME_MLKEM] = {"ml-kem", brisk_mlkem_self_test, BRISK_MLKEM_SELF_TEST_BYTES},
 };
 
 const algorithm_info algorithms[ALGORITHM_COUNT] = {
     [ALGORITHM_X25519] = {"x25519", SCHEME_CURVE25519, EXCHANGES | STORED},
     [ALGORITHM_ED25519] = {"ed25519", SCHEME_CURVE25519, SIGNS | STORED},
+    [ALGORITHM_MLKEM512] = {"ml-kem-512", SCHEME_MLKEM, ENCAPSULATES},
+    [ALGORITHM_MLKEM768] = {"ml-kem-768", SCHEME_MLKEM, ENCAPSULATES},
+    [ALGORITHM_MLKEM1024] = {"ml-kem-1024", SCHEME_MLKEM, ENCAPSULATES},
+    [ALGORITHM_X25519_MLKEM768] = {"x25519mlkem768", SCHEME_MLKEM, ENCAPSULATES},
+    [ALGORITHM_P256_MLKEM768] = {"secp256r1mlkem768", SCHEME_MLKEM, ENCAPSULATES},
+    [ALGORITHM_P384_MLKEM1024] = {"secp384r1mlkem1024", SCHEME_MLKEM, ENCAPSULATES},
 };
 
 const char *const operation_names[OPERATION_COUNT] = {
-    [OPERATION_KEYGEN] = "keygen",       [OPERATION_DERIVE] = "derive",
-    [OPERATION_SIGN] = "sign",           [OPERATION_VERIFY] = "verify",
-    [OPERATION_STORE_HIT] = "store_hit", [OPERATION_STORE_REFILL] = "store_refill",
+    [OPERATION_KEYGEN] = "keygen",
+    [OPERATION_DERIVE] = "derive",
+    [OPERATION_SIGN] = "sign",
+    [OPERATION_VERIFY] = "verify",
+    [OPERATION_ENCAPSULATE] = "encapsulate",
+    [OPERATION_DECAPSULATE] = "decapsulate",
+    [OPERATION_STORE_HIT] = "store_hit",
+    [OPERATION_STORE_REFILL] = "store_refill",
 };

@@ -3,19 +3,32 @@
 #define BRISK_RUNTIME_ALGORITHMS_H
 
 #include <stdbool.h>
+#include <stddef.h>
 
 #include <brisk/level.h>
 
 /* Algorithms of one scheme share their kernels, and so their back end and its self-test. */
-typedef enum { SCHEME_CURVE25519, SCHEME_COUNT } scheme_id;
+typedef enum { SCHEME_CURVE25519, SCHEME_MLKEM, SCHEME_COUNT } scheme_id;
 
-typedef enum { ALGORITHM_X25519, ALGORITHM_ED25519, ALGORITHM_COUNT } algorithm_id;
+typedef enum {
+    ALGORITHM_X25519,
+    ALGORITHM_ED25519,
+    ALGORITHM_MLKEM512,
+    ALGORITHM_MLKEM768,
+    ALGORITHM_MLKEM1024,
+    ALGORITHM_X25519_MLKEM768,
+    ALGORITHM_P256_MLKEM768,
+    ALGORITHM_P384_MLKEM1024,
+    ALGORITHM_COUNT
+} algorithm_id;
 
 typedef enum {
     OPERATION_KEYGEN,
     OPERATION_DERIVE,
     OPERATION_SIGN,
     OPERATION_VERIFY,
+    OPERATION_ENCAPSULATE,
+    OPERATION_DECAPSULATE,
     OPERATION_STORE_HIT,    /* a key generation that found a pair waiting */
     OPERATION_STORE_REFILL, /* one that made a batch */
     OPERATION_COUNT
@@ -23,7 +36,8 @@ typedef enum {
 
 typedef struct {
     const char *name;
-    bool (*self_test)(brisk_level level);
+    bool (*self_test)(brisk_level level, void *workspace);
+    size_t workspace_size;
 } scheme_info;
 
 typedef struct {

@@ -70,19 +70,29 @@ static int allowed_below(runtime *instance, int limit)
     return level;
 }
 
+/* UNTESTED again if memory ran out. */
+static unsigned choose(runtime *instance, const scheme_info *scheme)
+{
+    void *workspace = malloc(scheme->workspace_size);
+    int candidate = allowed_below(instance, BRISK_LEVEL_COUNT);
+
+    if (workspace == NULL)
+        return UNTESTED;
+    while (candidate >= 0 && !scheme->self_test((brisk_level)candidate, workspace))
+        candidate = allowed_below(instance, candidate);
+    free(workspace);
+    return candidate < 0 ? NONE_WORKS : CHOSEN + (unsigned)candidate;
+}
+
 static bool scheme_level(runtime *instance, scheme_id scheme, brisk_level *level)
 {
     unsigned choice = atomic_load_explicit(&instance->choices[scheme], memory_order_relaxed);
 
     if (choice == UNTESTED) {
-        int candidate = allowed_below(instance, BRISK_LEVEL_COUNT);
-
-        while (candidate >= 0 && !schemes[scheme].self_test((brisk_level)candidate))
-            candidate = allowed_below(instance, candidate);
-        choice = candidate < 0 ? NONE_WORKS : CHOSEN + (unsigned)candidate;
+        choice = choose(instance, &schemes[scheme]);
         instance->choices[scheme] = choice;
     }
-    if (choice == NONE_WORKS)
+    if (choice < CHOSEN)
         return false;
     *level = choice - CHOSEN;
     return true;

@@ -53,11 +53,22 @@ static bool parse_backend(settings *out, span value, text *expected)
     return is_word(value, "auto");
 }
 
+/* Also without its hyphens, as TLS and OpenSSL's aliases spell it. */
+static bool is_algorithm(span value, const char *name)
+{
+    char bare[32] = {0};
+
+    for (size_t from = 0, to = 0; name[from] != '\0'; from++)
+        if (name[from] != '-')
+            bare[to++] = name[from];
+    return is_word(value, name) || is_word(value, bare);
+}
+
 /* The algorithms that one item of the list stands for, or 0. */
 static unsigned algorithms_named(span name)
 {
     for (algorithm_id id = 0; id < ALGORITHM_COUNT; id++)
-        if (is_word(name, algorithms[id].name))
+        if (is_algorithm(name, algorithms[id].name))
             return 1U << id;
     return is_word(name, "default") || is_word(name, "all") ? EVERY_ALGORITHM : 0;
 }

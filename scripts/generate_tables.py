@@ -118,7 +118,89 @@ def curve25519_tables() -> str:
     )
 
 
+def keccak_tables() -> str:
+    register, constants = 1, []
+    for _ in range(24):
+        constant = 0
+        for j in range(7):
+            constant |= (register & 1) << (1 << j) - 1
+            register = register << 1 ^ (0x171 if register & 0x80 else 0)
+        constants.append(constant)
+    return (
+        '#include "keccak/backend.h"\n\n'
+        f"const uint64_t brisk_keccak_round_constants[24] = {rows(constants, 4)};\n"
+    )
+
+
+def nested(arrays: Iterable[Iterable[int]], per_line: int = 16) -> str:
+    return braces((rows(list(array), per_line, "d") for array in arrays), ", ")
+
+
+def field_layout(width: int) -> str:
+    def holder(byte: int, bit: int) -> int:
+        """Where a bit of the packed form lies once each field is shifted within its own lane."""
+        lane = min((8 * byte + bit) // width, 7)
+        return min(8 * lane + byte - lane * width // 8, 63)
+
+    gather = (i // 8 * width // 8 + i % 8 for i in range(64))
+    return nested([gather, *([holder(byte, bit) for byte in range(64)] for bit in (0, 7))], 32)
+
+
+def vector_tables() -> str:
+    layouts = braces(map(field_layout, range(4, 50, 2)), ",\n")
+    positions = ([*(i for i in range(8) if byte >> i & 1), *[0] * 8][:8] for byte in range(256))
+    lines = braces((braces(map(str, each)) for each in positions), ",\n")
+    return (
+        '#include "base/vec_tables.h"\n\n'
+        f"const field_layout brisk_field_layouts[23] = {layouts};\n\n"
+        f"ALIGNED(64) const uint8_t brisk_set_bit_positions[256][8] = {lines};\n"
+    )
+
+
+def centered(value: int, modulus: int) -> int:
+    return (value + modulus // 2) % modulus - modulus // 2
+
+
+def roots_of_unity(root: int, modulus: int, layers: int) -> list[int]:
+    """The standards' zetas: powers of the root, by bit-reversed exponent."""
+    return [pow(root, int(f"{i:0{layers}b}"[::-1], 2), modulus) for i in range(1 << layers)]
+
+
+def twiddles(zetas: list[int], companion: Callable[[int], int]) -> str:
+    """[direction][layer]: a zeta for each of the 128 butterflies, and its companion."""
+
+    def layer(blocks: int, inverse: bool) -> str:
+        used = zetas[blocks : 2 * blocks][:: -1 if inverse else 1]
+        spread = [used[i * blocks // 128] for i in range(128)]
+        return nested([spread, map(companion, spread)])
+
+    counts = [1 << i for i in range(len(zetas).bit_length() - 1)]
+    return braces(
+        (braces((layer(n, inverse) for n in counts), ",\n") for inverse in (False, True)), ",\n"
+    )
+
+
+def mlkem_tables() -> str:
+    q = 3329
+    zetas = [centered(zeta << 16, q) for zeta in roots_of_unity(17, q, 7)]
+    one = centered(1 << 16, q)
+    twist = [value for zeta in zetas[64:] for value in (one, zeta, one, -zeta)]
+
+    def companion(value: int) -> int:
+        return centered(value * pow(q, -1, 1 << 16), 1 << 16)
+
+    return (
+        '#include "mlkem/backend.h"\n\n'
+        f"const int16_t brisk_mlkem_zetas[128] = {rows(zetas, 16, 'd')};\n\n"
+        f"ALIGNED(64) const int16_t brisk_mlkem_twist[2][N] = {nested([twist, map(companion, twist)])};\n\n"
+        f"const twiddle_row brisk_mlkem_twiddles[2][LAYERS] = {twiddles(zetas, companion)};\n"
+    )
+
+
 OUTPUTS: dict[str, Callable[[], str]] = {
+    "kernels/base/vec_tables.c": vector_tables,
+    "kernels/keccak/tables.c": keccak_tables,
+    "kernels/mlkem/tables.c": mlkem_tables,
     "kernels/sha512/tables.c": sha512_tables,
     "kernels/curve25519/tables.c": curve25519_tables,
 }

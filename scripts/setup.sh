@@ -10,6 +10,7 @@ ROOT=$(cd "$(dirname "$0")/.." && pwd)
 PATH=$TOOLS/bin:$PATH:/usr/sbin
 
 AWS_LC_CRATE=0.48.0
+LIBOQS_CRATE=0.11.0
 OTHER_HOSTS=(3.2 3.4 3.5 3.6 4.0)
 
 say() { printf 'setup: %s\n' "$*" >&2; }
@@ -140,6 +141,13 @@ aws_lc() {
         -DBUILD_LIBSSL=OFF -DDISABLE_GO=ON -DDISABLE_PERL=ON -DCMAKE_SHARED_LINKER_FLAGS=-Wl,-Bsymbolic
 }
 
+liboqs() {
+    peer liboqs oqs-sys "$LIBOQS_CRATE" -DOQS_BUILD_ONLY_LIB=ON -DOQS_MINIMAL_BUILD="$(
+        printf 'KEM_ml_kem_%s;' 512 768 1024
+        printf 'SIG_ml_dsa_%s;' 44 65 87
+    )"
+}
+
 for_build() { packages gcc libc6-dev libssl-dev openssl python3; }
 
 for_demo() {
@@ -158,20 +166,23 @@ for_test() {
     for_demo
     for_test_ct
     packages binutils strace gnutls-bin knot-dnsutils qemu-user gcc-powerpc-linux-gnu \
-        libc6-dev-powerpc-cross bochs bochs-term bochsbios vgabios clang-19
-    toolchain go go 25 || true
+        libc6-dev-powerpc-cross bochs bochs-term bochsbios vgabios clang-19 chromium
+    toolchain go go 26 || true
     other_hosts
+    liboqs
 }
 
 for_bench() {
     for_build
     aws_lc
+    liboqs
+    other_hosts
 }
 
 for_lint() {
     for_test_ct
     packages git clang-19 clang-format-19 clang-tidy-19 shellcheck
-    toolchain go go 25 || true
+    toolchain go go 26 || true
 }
 
 case ${1:-} in

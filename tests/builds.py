@@ -98,8 +98,19 @@ class Host:
         prefix = self.prefix
         return OpenSSL(brisk_config("4.0" if self.name == "4.0" else None), prefix, variables)
 
+    def sanitized_brisk(self, **variables):
+        runtime = subprocess.check_output(["cc", "-print-file-name=libasan.so"], text=True).strip()
+        return OpenSSL(brisk_config("sanitized"), self.prefix, {"LD_PRELOAD": runtime, **variables})
+
 
 SYSTEM = Host("system")
+
+
+def liboqs():
+    library = TOOLS / "liboqs/build/lib/liboqs.so"
+    if not library.exists():
+        missing("liboqs is not built; scripts/setup.sh needs cargo or micromamba")
+    return library
 
 
 def vector_file(name):

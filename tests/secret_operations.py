@@ -22,4 +22,14 @@ def secret_operations(seed):
         *(("ed25519_public_keys", secret(32 * count)) for count in (1, 3, 33)),
         ("ed25519_sign", secret(32), secret(200), b""),
         ("ed25519_sign", secret(32), secret(64), b"\1context"),
+        ("keccak", b"\3\x21\0\xff\0", secret(13), secret(300)),
+        *(
+            request
+            for k in (b"\2", b"\3", b"\4")
+            for request in (
+                ("mlkem_keypair", k, secret(64)),
+                ("mlkem_round_trip", k, secret(64), secret(32), b"\0"),
+                ("mlkem_round_trip", k, secret(64), secret(32), b"\1"),
+            )
+        ),
     ]

@@ -1,15 +1,22 @@
 """brisk against each host's default provider: the same calls must have the same outcomes."""
 
 import re
-import subprocess
 
 import pytest
 
-from e2e.openssl import OpenSSL
-from tests.builds import HOSTS, SYSTEM, Host, brisk_config
+from tests.builds import HOSTS, SYSTEM, Host
 from tests.evp.curve25519 import SECRET
 from tests.reference import curve25519 as reference
 from tests.scenarios import assert_same_as_stock, run_scenario
+
+MLKEM_SCENARIOS = {
+    "imports": None,
+    "key_objects": None,
+    "generation": "ml-kem-768.keygen",
+    "encapsulation": "ml-kem-1024.decapsulate",
+    "contexts": "ml-kem-512.encapsulate",
+    "hybrids": "x25519mlkem768.decapsulate",
+}
 
 # Each scenario, the first host that has what it calls, and a counter that it must move.
 SCENARIOS = {
@@ -23,6 +30,7 @@ SCENARIOS = {
     "curve25519.hostile_verification": ((3, 0), "ed25519.verify"),
     "curve25519.instances": ((3, 2), "ed25519.sign"),
     "curve25519.message_interface": ((3, 4), "ed25519.verify"),
+    **{f"mlkem.{name}": ((3, 5), counter) for name, counter in MLKEM_SCENARIOS.items()},
 }
 
 
@@ -57,16 +65,21 @@ def test_same_outcomes_in_a_libcrypto_that_brisk_is_not_linked_to(name, scenario
 
 @pytest.mark.parametrize(("name", "scenario"), on_hosts_that_have_it("system", "3.6"))
 def test_clean_under_address_and_undefined_behaviour_sanitizers(name, scenario):
-    runtime = subprocess.check_output(["cc", "-print-file-name=libasan.so"], text=True).strip()
     # Python leaks by design, so only leaks that pass through the provider count.
-    variables = {"LD_PRELOAD": runtime, "LSAN_OPTIONS": "exitcode=0"}
-    host = Host(name)
-    brisk = compare(host, OpenSSL(brisk_config("sanitized"), host.prefix, variables), scenario)
+    brisk = compare(Host(name), Host(name).sanitized_brisk(LSAN_OPTIONS="exitcode=0"), scenario)
     assert not re.search(
         r"AddressSanitizer:.*(?<!allocation\(s\)\.)$| (provider|runtime)/\w+\.c",
         brisk.stderr,
         re.MULTILINE,
     )
+
+
+@pytest.mark.parametrize("name", ["system", "3.2", "3.4"])
+@pytest.mark.parametrize("scenario", [s for s, (since, _) in SCENARIOS.items() if since == (3, 5)])
+def test_an_older_host_with_brisk_acts_like_stock_3_5(name, scenario):
+    newer = Host("3.5")
+    brisk = run_scenario(Host(name), Host(name).brisk(), scenario)
+    assert_same_as_stock(run_scenario(newer, newer.stock, scenario), brisk)
 
 
 @pytest.mark.parametrize("scenario", ["exchanges", "hostile_verification", "signing"])
@@ -75,24 +88,40 @@ def test_same_outcomes_on_each_back_end(level, scenario):
     assert brisk.status.startswith(f"backend {level};")
 
 
-def test_every_parameter_of_the_host_is_listed(host):
-    stock, brisk = (
-        run_scenario(host, o, "curve25519.listed_parameters") for o in (host.stock, host.brisk())
-    )
+@pytest.mark.parametrize("module", ["curve25519", "mlkem"])
+def test_every_parameter_of_the_host_is_listed(host, module):
+    reference_host = host if module == "curve25519" or host.version >= (3, 5) else Host("3.5")
+    stock = run_scenario(reference_host, reference_host.stock, f"{module}.listed_parameters")
+    brisk = run_scenario(host, host.brisk(), f"{module}.listed_parameters")
     assert any(stock.outcomes.values())
     for label, names in stock.outcomes.items():
         assert set(names) <= set(brisk.outcomes[label]), label
 
 
-def test_every_name_of_the_host_is_offered(host):
-    kinds = "-key-managers", "-key-exchange-algorithms", "-signature-algorithms"
-    for kind in kinds:
-        offers = re.findall(
-            r"(\S*\b(?:X|ED)25519(?:ph|ctx)?\b.*) @ (\w+)", host.brisk().run("list", kind)
+def offered_names(openssl, provider):
+    kinds = "key-managers", "key-exchange-algorithms", "signature-algorithms", "kem-algorithms"
+    return {
+        (kind, frozenset(names.strip("{} ").split(", ")))
+        for kind in kinds
+        for names in re.findall(
+            rf"^(?:\s*IDs:)?(.*) @ {provider}$", openssl.run("list", f"-{kind}"), re.M
         )
-        ours, theirs = ({names for names, who in offers if who == p} for p in ("brisk", "default"))
-        assert theirs
-        assert ours == theirs
+    }
+
+
+def test_every_name_of_the_host_is_offered(host):
+    def ours(offers, pattern):
+        return {
+            (kind, names) for kind, names in offers if any(re.fullmatch(pattern, n) for n in names)
+        }
+
+    brisk = offered_names(host.brisk(), "brisk")
+    classical = ours(offered_names(host.stock, "default"), "(X|ED)25519(ph|ctx)?")
+    post_quantum = ours(
+        offered_names(Host("3.6").stock, "default"), r"ML-KEM-\d+|(X25519|SecP.*)MLKEM\d+"
+    )
+    dhkem = {offer for offer in classical if offer[0] == "kem-algorithms"}
+    assert brisk == classical - dhkem | post_quantum
 
 
 def test_the_documented_differences(host):
@@ -108,7 +137,13 @@ def test_the_documented_differences(host):
     assert (stock["properties"], brisk["properties"]) == (False, True)
 
 
-def test_bad_input_fails_with_its_reason(host):
-    for reason, outcome, errors in run_scenario(host, host.brisk(), "curve25519.bad_input").steps:
+@pytest.mark.parametrize("module", ["curve25519", "mlkem"])
+def test_bad_input_fails_with_its_reason(host, module):
+    for reason, outcome, errors in run_scenario(host, host.brisk(), f"{module}.bad_input").steps:
         assert not outcome
         assert any(":brisk:" in error and reason in error for error in errors), (reason, errors)
+
+
+def test_a_hybrid_key_is_rebuilt_from_its_private_half(host):
+    run = run_scenario(host, host.brisk(), "mlkem.hybrids_from_private_halves")
+    assert list(run.outcomes.values()) == [True] * 3

@@ -99,7 +99,7 @@ def test_a_failed_self_test_takes_the_next_level_down(broken, tmp_path):
     fallback = ["none", *native_levels()][-broken - 1]
 
     run = run_scenario(SYSTEM, openssl, "instance.who_serves", f"x25519.keygen.{fallback}")
-    assert f"curve25519 failed its self-test and uses {fallback};" in run.status
+    assert f"curve25519 failed its self-test and uses {fallback}" in run.status
     if fallback == "none":
         assert run.outcomes["X25519"] is False
         assert "no back end passed its self-test" in run.steps[0][2][0]

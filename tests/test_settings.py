@@ -66,6 +66,11 @@ def test_algorithms_leaves_the_rest_to_the_host(load, value, servers):
     assert (list(run.outcomes.values()), run.stderr) == (servers, "")
 
 
+def test_algorithms_can_keep_a_hybrid_without_its_halves(load):
+    run = load("algorithms = mlkem512, X25519MLKEM768", "instance.post_quantum_names")
+    assert list(run.outcomes.values()) == [True, False, True]
+
+
 @pytest.mark.parametrize(
     ("name", "value", "expected"),
     [

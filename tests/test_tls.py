@@ -1,6 +1,7 @@
 """Handshakes with brisk as server and as client. The counters prove who did the work."""
 
 import dataclasses
+import itertools
 import json
 import re
 import subprocess
@@ -113,10 +114,7 @@ def test_every_group_of_the_host_still_works(host, identity, tmp_path):
                 ),
             ]
             replies = [s_client(openssl, port, identity, *offer) for offer in offers]
-        return [
-            re.findall(r"(?:Temp Key|Negotiated TLS1.3 group|Supported groups): .*", r)
-            for r in replies
-        ]
+        return [re.findall(r"(?:Temp Key|Negotiated TLS1.3 group): .*", r) for r in replies]
 
     expected = negotiated(host.stock)
     assert all(expected)
@@ -127,5 +125,5 @@ def test_the_demo_prints_its_table():
     built("load-client")
     command = [sys.executable, "-m", "e2e.demo", "--build", brisk_config().parent, "--pairs", "1"]
     table = subprocess.check_output(command, cwd=ROOT, text=True)
-    for server in "nginx", "unbound":
-        assert re.search(rf"{server} +Ed25519 +\d+ µs +\d+ µs +\d\.\d\dx +513\n", table)
+    for server, group in itertools.product(("nginx", "unbound"), ("X25519", "X25519MLKEM768")):
+        assert re.search(rf"{server} +Ed25519 +{group} +\d+ µs +\d+ µs +\d\.\d\dx +513\n", table)

@@ -7,7 +7,9 @@
 #include <stdint.h>
 #include <string.h>
 
-#include "base/compiler.h"
+#include <brisk/level.h>
+
+#include "base/bytes.h"
 
 /* Hides a value from the optimiser, which could otherwise turn a mask back into a branch. */
 INLINE uint64_t opaque(uint64_t value)
@@ -27,6 +29,16 @@ INLINE uint64_t mask_if_zero(uint64_t value)
     return mask_of_bit((~value & (value - 1)) >> 63);
 }
 
+/* All ones if the two strings are the same. `size` is a multiple of 8. */
+INLINE uint64_t mask_if_equal(const uint8_t *a, const uint8_t *b, size_t size)
+{
+    uint64_t difference = 0;
+
+    for (size_t i = 0; i < size; i += 8)
+        difference |= load_le64(a + i) ^ load_le64(b + i);
+    return mask_if_zero(difference);
+}
+
 INLINE void wipe(void *memory, size_t size)
 {
     memset(memory, 0, size);
@@ -36,6 +48,11 @@ INLINE void wipe(void *memory, size_t size)
 /* Wipes `size` bytes of stack below the caller's frame. A public function does its secret work in
  * a NOINLINE callee and then calls this, which also reaches what the compiler spilled. */
 void brisk_wipe_stack(size_t size);
+
+/* Clears the vector registers that a level uses. For operations made of many back-end calls. */
+void brisk_wipe_registers(brisk_level level);
+void brisk_wipe_registers_portable(void), brisk_wipe_registers_avx2(void),
+    brisk_wipe_registers_avx512(void);
 
 /* Marks bytes that derive from a secret as public; each use says why that is safe. It does nothing
  * here. The constant-time check links its own in its place, so it tests the objects that ship. */

@@ -9,6 +9,12 @@
 
 typedef uint64_t u64x4 __attribute__((vector_size(32)));
 
+/* Each half of a vector moves as 16 bytes, so it must start on a byte and may run over. */
+enum { VECTOR_BYTES = 32, FIELD_OVERRUN = 16, FIELD_WIDTH_STEP = 4 };
+
+#define VECTOR_OP INLINE
+#include "base/vec_any.h"
+
 INLINE u64x4 load256(const void *memory)
 {
     return (u64x4)_mm256_loadu_si256(memory);
@@ -32,6 +38,145 @@ INLINE void wipe_vector_registers(void)
 {
     __asm__ volatile("" : : : "memory");
     _mm256_zeroall();
+}
+
+INLINE i32v opaque_vector(i32v value)
+{
+    return (i32v)opaque256((u64x4)value);
+}
+
+INLINE i16v mul_high16(i16v a, i16v b)
+{
+    return (i16v)_mm256_mulhi_epi16((__m256i)a, (__m256i)b);
+}
+
+INLINE i16v mul_round16(i16v a, i16v b)
+{
+    return (i16v)_mm256_mulhrs_epi16((__m256i)a, (__m256i)b);
+}
+
+INLINE i32v madd16(i16v a, i16v b)
+{
+    return (i32v)_mm256_madd_epi16((__m256i)a, (__m256i)b);
+}
+
+INLINE u64v mul_even32(i32v a, i32v b)
+{
+    return (u64v)_mm256_mul_epi32((__m256i)a, (__m256i)b);
+}
+
+INLINE i32v high_halves(u64v even, u64v odd)
+{
+    return (i32v)_mm256_blend_epi32(_mm256_shuffle_epi32((__m256i)even, 0xf5), (__m256i)odd, 0xaa);
+}
+
+INLINE bool any_negative32(i32v a)
+{
+    return _mm256_movemask_ps((__m256)a) != 0;
+}
+
+INLINE void exchange(i32v *a, i32v *b, size_t chunk_bytes)
+{
+    __m256i x = (__m256i)*a, y = (__m256i)*b;
+
+    if (chunk_bytes == 16) {
+        *a = (i32v)_mm256_permute2x128_si256(x, y, 0x20);
+        *b = (i32v)_mm256_permute2x128_si256(x, y, 0x31);
+    } else if (chunk_bytes == 8) {
+        *a = (i32v)_mm256_unpacklo_epi64(x, y);
+        *b = (i32v)_mm256_unpackhi_epi64(x, y);
+    } else {
+        *a = (i32v)_mm256_blend_epi32(x, _mm256_slli_epi64(y, 32), 0xaa);
+        *b = high_halves((u64v)x, (u64v)y);
+    }
+}
+
+INLINE void interleave32(i32v *a, i32v *b)
+{
+    __m256i x = (__m256i)*a, y = (__m256i)*b;
+
+    *a = (i32v)_mm256_unpacklo_epi32(x, y);
+    *b = (i32v)_mm256_unpackhi_epi32(x, y);
+    exchange(a, b, 16);
+}
+
+INLINE void deinterleave32(i32v *a, i32v *b)
+{
+    exchange(a, b, 16);
+    __m256 x = (__m256)*a, y = (__m256)*b;
+
+    *a = (i32v)_mm256_shuffle_ps(x, y, 0x88);
+    *b = (i32v)_mm256_shuffle_ps(x, y, 0xdd);
+}
+
+INLINE __m256i shuffle_halves(__m256i bytes, const uint8_t index[16])
+{
+    return _mm256_shuffle_epi8(
+        bytes, _mm256_broadcastsi128_si256(_mm_loadu_si128((const __m128i *)index)));
+}
+
+INLINE u64v load_fields(const uint8_t *bytes, unsigned width)
+{
+    __m256i halves =
+        _mm256_loadu2_m128i((const __m128i *)(bytes + width / 4), (const __m128i *)bytes);
+    return (u64v)shuffle_halves(halves, layout_of(width)->gather) >> field_offsets(width);
+}
+
+INLINE void store_fields(uint8_t *bytes, u64v fields, unsigned width)
+{
+    __m256i placed = (__m256i)(fields << field_offsets(width));
+    __m256i halves = shuffle_halves(placed, layout_of(width)->first) |
+                     shuffle_halves(placed, layout_of(width)->last);
+
+    _mm_storeu_si128((__m128i *)bytes, _mm256_castsi256_si128(halves));
+    _mm_storeu_si128((__m128i *)(bytes + width / 4), _mm256_extracti128_si256(halves, 1));
+}
+
+/* Appends the first `count` of the eight elements at `chosen`, as far as there is room. */
+INLINE size_t append_eight(void *list, size_t filled, const void *chosen, size_t count,
+                           size_t element_bytes)
+{
+    uint8_t *end = (uint8_t *)list + filled * element_bytes;
+
+    if (filled + 8 <= LIST_LENGTH) {
+        memcpy(end, chosen, 8 * element_bytes);
+        return filled + count;
+    }
+    count = min_size(count, LIST_LENGTH - filled);
+    memcpy(end, chosen, count * element_bytes);
+    return filled + count;
+}
+
+INLINE __m128i set_bit_positions(unsigned byte)
+{
+    return _mm_loadl_epi64((const __m128i *)brisk_set_bit_positions[byte]);
+}
+
+INLINE size_t append16(int16_t *list, size_t filled, i16v values, i16v keep)
+{
+    unsigned bits =
+        (unsigned)_mm256_movemask_epi8(_mm256_packs_epi16((__m256i)keep, (__m256i)keep));
+    const __m128i halves[2] = {_mm256_castsi256_si128((__m256i)values),
+                               _mm256_extracti128_si256((__m256i)values, 1)};
+
+    UNROLLED_FOR (int half = 0; half < 2; half++) {
+        unsigned byte = bits >> 16 * half & 0xff;
+        __m128i low = _mm_add_epi8(set_bit_positions(byte), set_bit_positions(byte));
+        __m128i chosen =
+            _mm_shuffle_epi8(halves[half], _mm_unpacklo_epi8(low, low | _mm_set1_epi8(1)));
+
+        filled = append_eight(list, filled, &chosen, (size_t)__builtin_popcount(byte), 2);
+    }
+    return filled;
+}
+
+INLINE size_t append32(int32_t *list, size_t filled, i32v values, i32v keep)
+{
+    unsigned byte = (unsigned)_mm256_movemask_ps((__m256)keep);
+    __m256i chosen =
+        _mm256_permutevar8x32_epi32((__m256i)values, _mm256_cvtepu8_epi32(set_bit_positions(byte)));
+
+    return append_eight(list, filled, &chosen, (size_t)__builtin_popcount(byte), 4);
 }
 
 #endif

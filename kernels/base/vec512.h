@@ -2,8 +2,8 @@
  *
  * C's operators and SHUFFLE work lane by lane on these types. Whatever else AVX-512 offers is a
  * function declared here, with two bodies: the instruction, and a plain-C model (BRISK_MODEL) that
- * lets any machine, sanitizer or checker run the same source. Neither body lets a lane's value
- * steer a branch or an address. */
+ * lets any machine, sanitizer or checker run the same source. Except where a contract says so,
+ * neither body lets a lane's value steer a branch or an address. */
 #ifndef BRISK_BASE_VEC512_H
 #define BRISK_BASE_VEC512_H
 
@@ -14,11 +14,17 @@
 
 typedef uint64_t u64x8 __attribute__((vector_size(64)));
 
+/* load_fields() and store_fields() touch no byte beyond their fields, and take any even width. */
+enum { VECTOR_BYTES = 64, FIELD_OVERRUN = 0, FIELD_WIDTH_STEP = 2 };
+
 #ifdef BRISK_MODEL
 #define VEC512 static inline
 #else
 #define VEC512 INLINE
 #endif
+
+#define VECTOR_OP VEC512
+#include "base/vec_any.h"
 
 /* sum + the low or the high 52 bits of the product of the low 52 bits of a and of b. */
 VEC512 u64x8 madd52_low(u64x8 sum, u64x8 a, u64x8 b);
@@ -52,6 +58,11 @@ INLINE u64x8 load512(const void *memory)
 INLINE u64x8 splat64(uint64_t value)
 {
     return (u64x8){0} + value;
+}
+
+VEC512 i32v opaque_vector(i32v value)
+{
+    return (i32v)opaque512((u64x8)value);
 }
 
 #ifdef BRISK_MODEL

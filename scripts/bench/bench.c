@@ -93,17 +93,20 @@ static void *open_peer(const char *path)
 
 int main(int argc, char **argv)
 {
-    long rounds = argc == 5 ? strtol(argv[1], NULL, 10) : 0;
+    long rounds = argc == 6 ? strtol(argv[1], NULL, 10) : 0;
 
     if (rounds < 1 || rounds > MAX_ROUNDS)
-        errx(2, "usage: bench ROUNDS(1-%d) PART-OF-NAME OPENSSL.CNF AWS-LC.SO", MAX_ROUNDS);
+        errx(2, "usage: bench ROUNDS(1-%d) PART-OF-NAME OPENSSL.CNF AWS-LC.SO LIBOQS.SO",
+             MAX_ROUNDS);
     wanted = argv[2];
     const contenders all = {
         .evp = {with_config("stock", NULL), with_config("brisk", argv[3])},
         .aws_lc = open_peer(argv[4]),
+        .liboqs = open_peer(argv[5]),
     };
 
     add_curve25519_cases(&all);
+    add_lattice_cases(&all);
     for (long round = -1; round < rounds; round++) /* the first warms up, and is overwritten */
         for (size_t i = 0; i < case_count; i++)
             cases[i].microseconds[round < 0 ? 0 : round] = time_round(&cases[i]);

@@ -32,18 +32,20 @@ typedef struct {
 
 typedef struct {
     evp_contender evp[2];
-    void *aws_lc; /* from dlopen, or NULL */
+    void *aws_lc, *liboqs; /* from dlopen, or NULL */
 } contenders;
 
 /* Cases that every algorithm of a kind shares, in evp_cases.c. Each does nothing for an algorithm
  * that the contender lacks. */
 void add_evp_keygen(const evp_contender *who, const char *algorithm);
 void add_evp_derive(const evp_contender *who, const char *algorithm);
+void add_evp_kem(const evp_contender *who, const char *algorithm);
 void add_evp_signatures(const evp_contender *who, const char *algorithm);
 
 /* What a TLS 1.3 server signs after a SHA-256 transcript. */
 enum { MESSAGE_BYTES = 130 };
 
 void add_curve25519_cases(const contenders *all);
+void add_lattice_cases(const contenders *all);
 
 #endif

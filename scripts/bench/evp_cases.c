@@ -19,7 +19,7 @@ typedef struct {
     const char *algorithm;
     EVP_PKEY_CTX *generator;
     EVP_PKEY *own, *peers[INPUTS];
-    EVP_PKEY_CTX *deriver;
+    EVP_PKEY_CTX *deriver, *decapsulator;
     EVP_MD_CTX *signer;
     bytes public_keys[INPUTS], outputs[INPUTS];
 } fixture;
@@ -136,6 +136,77 @@ void add_evp_derive(const evp_contender *who, const char *algorithm)
         with->deriver = new_deriver(with);
     add(who, algorithm, "derive", derive, with);
     add(who, algorithm, "derive" WITH_SET_UP, set_up_and_derive, with);
+}
+
+static bool encapsulate_to(const fixture *with, EVP_PKEY *peer, bytes *ciphertext)
+{
+    EVP_PKEY_CTX *context = EVP_PKEY_CTX_new_from_pkey(with->library, peer, NULL);
+    uint8_t secret[128];
+    size_t size = sizeof secret;
+
+    ciphertext->size = MAX_BYTES;
+    bool ok = EVP_PKEY_encapsulate_init(context, NULL) > 0 &&
+              EVP_PKEY_encapsulate(context, ciphertext->data, &ciphertext->size, secret, &size) > 0;
+    EVP_PKEY_CTX_free(context);
+    return ok;
+}
+
+static bool prepare_ciphertext(fixture *with, EVP_PKEY *peer ossl_unused, size_t index)
+{
+    return encapsulate_to(with, with->own, &with->outputs[index]);
+}
+
+static bool set_up_and_encapsulate(void *state, size_t index)
+{
+    EVP_PKEY *peer = import_peer(state, index);
+    bytes ciphertext;
+    bool ok = encapsulate_to(state, peer, &ciphertext);
+
+    EVP_PKEY_free(peer);
+    return ok;
+}
+
+static EVP_PKEY_CTX *new_decapsulator(const fixture *with)
+{
+    EVP_PKEY_CTX *context = EVP_PKEY_CTX_new_from_pkey(with->library, with->own, NULL);
+
+    require(EVP_PKEY_decapsulate_init(context, NULL) > 0, "EVP_PKEY_decapsulate_init");
+    return context;
+}
+
+static bool decapsulate_in(EVP_PKEY_CTX *context, const bytes *ciphertext)
+{
+    uint8_t secret[128];
+    size_t size = sizeof secret;
+
+    return EVP_PKEY_decapsulate(context, secret, &size, ciphertext->data, ciphertext->size) > 0;
+}
+
+static bool decapsulate(void *state, size_t index)
+{
+    const fixture *with = state;
+    return decapsulate_in(with->decapsulator, &with->outputs[index]);
+}
+
+static bool set_up_and_decapsulate(void *state, size_t index)
+{
+    const fixture *with = state;
+    EVP_PKEY_CTX *context = new_decapsulator(with);
+    bool ok = decapsulate_in(context, &with->outputs[index]);
+
+    EVP_PKEY_CTX_free(context);
+    return ok;
+}
+
+void add_evp_kem(const evp_contender *who, const char *algorithm)
+{
+    fixture *with = new_fixture(who, algorithm, prepare_ciphertext);
+
+    if (with != NULL)
+        with->decapsulator = new_decapsulator(with);
+    add(who, algorithm, "encaps" WITH_SET_UP, set_up_and_encapsulate, with);
+    add(who, algorithm, "decaps", decapsulate, with);
+    add(who, algorithm, "decaps" WITH_SET_UP, set_up_and_decapsulate, with);
 }
 
 static EVP_MD_CTX *new_signer(const fixture *with, EVP_PKEY *private_key)

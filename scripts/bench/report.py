@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 from statistics import median
 
-PEERS = {"AWS-LC": "aws-lc/build/crypto/libcrypto.so"}
+PEERS = {"AWS-LC": "aws-lc/build/crypto/libcrypto.so", "liboqs": "liboqs/build/lib/liboqs.so"}
 
 Rounds = dict[str, list[float]]  # microseconds in each round, by contender
 

@@ -1,4 +1,5 @@
-// An independent TLS 1.3 peer. Both roles offer one group and print the one negotiated.
+// An independent TLS 1.3 peer. Both roles offer one group, or Go's "default" ones, and print
+// the one negotiated.
 //
 //	peer client PORT GROUP-ID TRUSTED.crt
 //	peer server PORT GROUP-ID SERVER.crt SERVER.key
@@ -26,7 +27,7 @@ func must[T any](value T, err error) T {
 func client(address string, config *tls.Config) {
 	config.RootCAs = x509.NewCertPool()
 	config.RootCAs.AppendCertsFromPEM(must(os.ReadFile(os.Args[4])))
-	web := http.Client{Transport: &http.Transport{TLSClientConfig: config}, Timeout: 20 * time.Second}
+	web := http.Client{Transport: &http.Transport{TLSClientConfig: config}, Timeout: 5 * time.Second}
 	response := must(web.Get("https://" + address + "/"))
 	fmt.Printf("%v\n%s", response.TLS.CurveID, must(io.ReadAll(response.Body)))
 }
@@ -40,9 +41,9 @@ func server(address string, config *tls.Config) {
 }
 
 func main() {
-	config := &tls.Config{
-		MinVersion:       tls.VersionTLS13,
-		CurvePreferences: []tls.CurveID{tls.CurveID(must(strconv.ParseUint(os.Args[3], 0, 16)))},
+	config := &tls.Config{MinVersion: tls.VersionTLS13}
+	if os.Args[3] != "default" {
+		config.CurvePreferences = []tls.CurveID{tls.CurveID(must(strconv.ParseUint(os.Args[3], 0, 16)))}
 	}
 	role := map[string]func(string, *tls.Config){"client": client, "server": server}[os.Args[1]]
 	role("127.0.0.1:"+os.Args[2], config)

@@ -16,7 +16,7 @@
 enum { THREADS = 8, ROUNDS = 150, CHILDREN = 20, LOADS = 25 };
 
 static OSSL_LIB_CTX *library;
-static EVP_PKEY *shared_exchange_key, *shared_signing_key;
+static EVP_PKEY *shared_exchange_key, *shared_signing_key, *shared_kem_key;
 static bool may_be_stock;
 
 static void require(bool condition, const char *what)
@@ -70,6 +70,21 @@ static void sign_and_verify(EVP_PKEY *signer, const uint8_t message[32])
     EVP_MD_CTX_free(verifying);
 }
 
+static void encapsulate_and_decapsulate(EVP_PKEY *recipient)
+{
+    EVP_PKEY_CTX *context = EVP_PKEY_CTX_new_from_pkey(library, recipient, NULL);
+    uint8_t ciphertext[1120], sent[64], received[64];
+    size_t size = sizeof ciphertext, sent_size = sizeof sent, received_size = sizeof received;
+
+    require(EVP_PKEY_encapsulate_init(context, NULL) > 0 &&
+                EVP_PKEY_encapsulate(context, ciphertext, &size, sent, &sent_size) > 0 &&
+                EVP_PKEY_decapsulate_init(context, NULL) > 0 &&
+                EVP_PKEY_decapsulate(context, received, &received_size, ciphertext, size) > 0 &&
+                memcmp(sent, received, sent_size) == 0,
+            "encapsulate and decapsulate");
+    EVP_PKEY_CTX_free(context);
+}
+
 /* Makes two keys, and uses them and the shared ones. */
 static void work(int rounds)
 {
@@ -82,14 +97,31 @@ static void work(int rounds)
         require(memcmp(ours, theirs, sizeof ours) == 0, "both sides agree");
         sign_and_verify(signing_key, ours);
         sign_and_verify(shared_signing_key, ours);
+        if (shared_kem_key != NULL)
+            encapsulate_and_decapsulate(shared_kem_key);
         EVP_PKEY_free(exchange_key);
         EVP_PKEY_free(signing_key);
     }
     require(ERR_peek_error() == 0, "the error queue stays empty");
 }
 
+/* NULL if neither brisk nor the host has it. On 3.0, EVP_PKEY_Q_keygen would refuse the name. */
+static EVP_PKEY *generate_post_quantum(const char *algorithm)
+{
+    EVP_PKEY_CTX *context = EVP_PKEY_CTX_new_from_name(library, algorithm, NULL);
+    EVP_PKEY *made = NULL;
+
+    require((context == NULL && may_be_stock) ||
+                (EVP_PKEY_keygen_init(context) > 0 && EVP_PKEY_generate(context, &made) > 0),
+            algorithm);
+    ERR_clear_error();
+    EVP_PKEY_CTX_free(context);
+    return made;
+}
+
 static void make_shared_keys(void)
 {
+    shared_kem_key = generate_post_quantum("ML-KEM-768");
     shared_exchange_key = generate("X25519");
     shared_signing_key = generate("ED25519");
 }
@@ -98,6 +130,7 @@ static void free_shared_keys(void)
 {
     EVP_PKEY_free(shared_exchange_key);
     EVP_PKEY_free(shared_signing_key);
+    EVP_PKEY_free(shared_kem_key);
 }
 
 static uint64_t counter(const char *name)

@@ -1,7 +1,9 @@
 """Scenarios that show what a loaded instance does."""
 
+import ctypes
+
 from tests.evp.keys import generate
-from tests.evp.libcrypto import lib, provider_name
+from tests.evp.libcrypto import Pointer, lib, provider_name
 from tests.evp.signatures import sign
 
 
@@ -11,7 +13,19 @@ def who_serves():
         yield name, key and provider_name(lib.EVP_PKEY_get0_provider(key))
 
 
+def post_quantum_names():
+    for name in "ML-KEM-512", "ML-KEM-768", "X25519MLKEM768":
+        key = generate(name)
+        yield name, bool(key) and provider_name(lib.EVP_PKEY_get0_provider(key)) == "brisk"
+
+
 def many_keys():
     for _ in range(1000):
         generate("X25519")
     yield "signed", bool(sign(generate("ED25519"), b"m"))
+
+
+def tls_context():
+    ssl = ctypes.CDLL(lib.handle._name.replace("libcrypto", "libssl"))
+    ssl.TLS_method.restype = ssl.SSL_CTX_new.restype = Pointer
+    yield "made", bool(ssl.SSL_CTX_new(ssl.TLS_method()))

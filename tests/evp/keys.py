@@ -89,6 +89,7 @@ def describe(key):
     }
     if lib.version >= (3, 6):
         numbers["category"] = key_param(key, "security-category", INTEGER)
+        numbers["CMS"] = [key_param(key, "ri-type", INTEGER), key_param(key, "kemri-kdf-alg")]
     return {
         **numbers,
         **{name: key_param(key, name) for name in ("pub", "priv", "encoded-pub-key", "seed")},

@@ -5,4 +5,5 @@
 void probe_layer_model(const request *asked)
 {
     probe_layer(asked->in);
+    probe_lattice_operations(asked->in);
 }

@@ -3,4 +3,5 @@
 void probe_layer_native(const request *asked)
 {
     probe_layer(asked->in);
+    probe_lattice_operations(asked->in);
 }

@@ -1,0 +1,17 @@
+#include "base/vec256.h"
+
+typedef u64x4 word __attribute__((may_alias));
+
+#include "keccak/permutation.h"
+
+static void permute_lanes(uint64_t *states)
+{
+    keccak_f1600((word *)states);
+}
+
+const keccak_backend brisk_keccak_avx2 = {
+    .permute = brisk_keccak_permute_avx2,
+    .permute_lanes = permute_lanes,
+    .lanes = 4,
+    .prefers_single = true,
+};

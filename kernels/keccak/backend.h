@@ -1,0 +1,50 @@
+/* The Keccak seam. */
+#ifndef BRISK_KECCAK_BACKEND_H
+#define BRISK_KECCAK_BACKEND_H
+
+#include <brisk/keccak.h>
+
+#include "base/compiler.h"
+
+enum { KECCAK_WORDS = 25, KECCAK_MAX_LANES = 8, KECCAK_MAX_RATE = 168 };
+
+typedef struct {
+    /* Keccak-f[1600] on one state. */
+    void (*permute)(uint64_t state[KECCAK_WORDS]);
+
+    /* The same on `lanes` states, stored word by word: word i of state j is at i * lanes + j. */
+    void (*permute_lanes)(uint64_t *states);
+    size_t lanes;
+
+    /* Whether one state alone is much cheaper than all of the lanes. */
+    bool prefers_single;
+} keccak_backend;
+
+extern const keccak_backend brisk_keccak_portable, brisk_keccak_avx2, brisk_keccak_avx512;
+extern const uint64_t brisk_keccak_round_constants[24];
+
+void brisk_keccak_permute_portable(uint64_t state[KECCAK_WORDS]);
+void brisk_keccak_permute_avx2(uint64_t state[KECCAK_WORDS]);
+void brisk_keccak_permute_avx512(uint64_t state[KECCAK_WORDS]);
+
+/* NULL for a level that this build lacks. */
+INLINE const keccak_backend *keccak_backend_at(brisk_level level)
+{
+    static const keccak_backend *const backends[BRISK_LEVEL_COUNT] =
+        BACKENDS_BY_LEVEL(brisk_keccak);
+    return backends[level];
+}
+
+/* Bytes in a block; always whole words. */
+INLINE size_t keccak_rate(brisk_keccak_function function)
+{
+    return function == BRISK_SHAKE128 ? 168 : function == BRISK_SHA3_512 ? 72 : 136;
+}
+
+/* The function's domain bits and the first bit of the padding. */
+INLINE uint64_t keccak_suffix(brisk_keccak_function function)
+{
+    return function >= BRISK_SHAKE128 ? 0x1f : 0x06;
+}
+
+#endif

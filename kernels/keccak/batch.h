@@ -1,0 +1,60 @@
+/* Independent hash jobs, packed into whatever lanes the back end has.
+ *
+ * A job starts as soon as a lane is free and advances whenever any job does, so short jobs ride
+ * along with a long one at no cost: add the long one first. The caller wipes the batch, the stack
+ * and the registers. */
+#ifndef BRISK_KECCAK_BATCH_H
+#define BRISK_KECCAK_BATCH_H
+
+#include <string.h>
+
+#include "keccak/backend.h"
+
+/* A sampler sees each block followed by 0xff up to this length, so that it may read whole vectors:
+ * every rejection sampler rejects all ones. */
+enum { KECCAK_PADDED_BLOCK = 208 };
+
+/* Takes samples from a block into `out`, which has `filled` so far, and returns the new number. */
+typedef size_t keccak_sampler(void *out, size_t filled, const uint8_t block[KECCAK_PADDED_BLOCK]);
+
+/* The input is head || tail || nonce. Both arrays must stay as they are until the job is done. */
+typedef struct {
+    brisk_keccak_function function;
+    const uint8_t *head, *tail;
+    size_t head_size, tail_size; /* multiples of 8 */
+    uint16_t nonce;              /* little-endian */
+    uint8_t nonce_size;          /* 0, 1 or 2 */
+
+    /* `wanted` is a number of samples if there is a sampler, else of bytes: a multiple of 8. */
+    keccak_sampler *sampler;
+    void *out;
+    size_t wanted;
+} keccak_job;
+
+typedef struct {
+    ALIGNED(64) uint64_t states[KECCAK_WORDS * KECCAK_MAX_LANES];
+    struct keccak_lane {
+        keccak_job job;
+        size_t filled;
+        bool squeezing;
+    } lanes[KECCAK_MAX_LANES];
+    const keccak_backend *backend;
+    unsigned busy; /* bit n: lane n has a job */
+} keccak_batch;
+
+INLINE void keccak_batch_init(keccak_batch *batch, brisk_level level)
+{
+    batch->backend = keccak_backend_at(level);
+    batch->busy = 0;
+    memset(batch->states, 0, sizeof batch->states);
+}
+
+/* Runs earlier jobs until there is room for this one. Returns a ticket for waiting on it. */
+unsigned brisk_keccak_add(keccak_batch *batch, const keccak_job *job);
+
+/* Runs until the job of this ticket is done. */
+void brisk_keccak_wait(keccak_batch *batch, unsigned ticket);
+
+#define KECCAK_ALL_JOBS (~0U)
+
+#endif

@@ -1,0 +1,46 @@
+/* Keccak-f[1600] (FIPS 202, 3.2), written once for any `word`: a 64-bit integer or a vector of
+ * them. Word x + 5y of a state is the standard's lane (x, y). */
+#include "keccak/backend.h"
+
+INLINE word rotate_left(word value, unsigned bits)
+{
+    if (bits == 0)
+        return value;
+    return value << bits | value >> (64 - bits);
+}
+
+INLINE void keccak_round(word *restrict out, const word *restrict in, uint64_t constant)
+{
+    static const uint8_t rotations[KECCAK_WORDS] = {0,  1, 62, 28, 27, 36, 44, 6,  55,
+                                                    20, 3, 10, 43, 25, 39, 41, 45, 15,
+                                                    21, 8, 18, 2,  61, 56, 14};
+    word parity[5], theta[5];
+
+    UNROLLED_FOR (int x = 0; x < 5; x++)
+        parity[x] = in[x] ^ in[x + 5] ^ in[x + 10] ^ in[x + 15] ^ in[x + 20];
+    UNROLLED_FOR (int x = 0; x < 5; x++)
+        theta[x] = parity[(x + 4) % 5] ^ rotate_left(parity[(x + 1) % 5], 1);
+
+    UNROLLED_FOR (int y = 0; y < 5; y++) {
+        word row[5];
+
+        /* Rho and pi: (x, y) comes from (x + 3y, x). */
+        UNROLLED_FOR (int x = 0; x < 5; x++) {
+            int column = (x + 3 * y) % 5, from = column + 5 * x;
+            row[x] = rotate_left(in[from] ^ theta[column], rotations[from]);
+        }
+        UNROLLED_FOR (int x = 0; x < 5; x++)
+            out[x + 5 * y] = row[x] ^ (~row[(x + 1) % 5] & row[(x + 2) % 5]);
+    }
+    out[0] ^= constant;
+}
+
+INLINE void keccak_f1600(word state[KECCAK_WORDS])
+{
+    word other[KECCAK_WORDS];
+
+    for (int round = 0; round < 24; round += 2) {
+        keccak_round(other, state, brisk_keccak_round_constants[round]);
+        keccak_round(state, other, brisk_keccak_round_constants[round + 1]);
+    }
+}

@@ -1,0 +1,5 @@
+#include "base/vec256.h"
+
+#include "mlkem/vector.h"
+
+const mlkem_backend brisk_mlkem_avx2 = MLKEM_BACKEND;

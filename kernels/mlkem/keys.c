@@ -1,0 +1,149 @@
+/* ML-KEM key generation, expansion and checks (FIPS 203, Algorithms 13 and 16; 7.2 and 7.3). */
+#include "mlkem/keys.h"
+
+const brisk_mlkem_set brisk_mlkem512 = {.k = 2, .eta1 = 3, .du = 10, .dv = 4};
+const brisk_mlkem_set brisk_mlkem768 = {.k = 3, .eta1 = 2, .du = 10, .dv = 4};
+const brisk_mlkem_set brisk_mlkem1024 = {.k = 4, .eta1 = 2, .du = 11, .dv = 5};
+
+static void add_matrix_jobs(keccak_batch *batch, const mlkem_backend *backend, size_t k,
+                            brisk_mlkem_expanded *expanded, const uint8_t rho[32])
+{
+    keccak_job job = {.function = BRISK_SHAKE128,
+                      .head = rho,
+                      .head_size = 32,
+                      .nonce_size = 2,
+                      .sampler = backend->sample_uniform,
+                      .wanted = N};
+
+    for (size_t j = 0; j < k; j++) {
+        for (size_t i = 0; i < k; i++) {
+            job.nonce = (uint16_t)(j | i << 8);
+            job.out = &expanded->rows[j * k + i];
+            brisk_keccak_add(batch, &job);
+        }
+    }
+}
+
+/* The matrix, and the bytes for s and e. Leaves rho in the public key. */
+static NOINLINE void expand_seed(brisk_level level, const brisk_mlkem_set *set, uint8_t rho[32],
+                                 brisk_mlkem_expanded *expanded, noise *noises, const uint8_t d[32])
+{
+    uint8_t input[33], rho_and_sigma[64];
+    keccak_batch batch;
+
+    memcpy(input, d, 32);
+    input[32] = (uint8_t)set->k;
+    brisk_keccak(level, BRISK_SHA3_512, rho_and_sigma, 64, input, sizeof input);
+    memcpy(rho, rho_and_sigma, 32);
+    brisk_declassify(rho, 32); /* part of the public key */
+
+    keccak_batch_init(&batch, level);
+    add_matrix_jobs(&batch, mlkem_backend_at(level), set->k, expanded, rho);
+    for (size_t i = 0; i < 2 * set->k; i++)
+        add_noise_job(&batch, &noises[i], rho_and_sigma + 32, i, set->eta1);
+    brisk_keccak_wait(&batch, KECCAK_ALL_JOBS);
+}
+
+/* Encodes s, and t = As + e after it. */
+static NOINLINE void compute_keys(const mlkem_backend *backend, const brisk_mlkem_set *set,
+                                  uint8_t *private_key, brisk_mlkem_expanded *expanded,
+                                  const noise *noises)
+{
+    const size_t k = set->k;
+    poly_ntt *t = &expanded->rows[k * k];
+    ALIGNED(64) factor s[MAX_K];
+    ALIGNED(64) poly_ntt transformed, reduced;
+
+    for (size_t i = 0; i < k; i++) {
+        noise_ntt(backend, &transformed, &noises[i], set->eta1);
+        backend->prepare(&s[i], &transformed);
+        reduced = (poly_ntt){0};
+        backend->rescale_and_add(&reduced, &transformed);
+        backend->encode(private_key + POLY_BYTES * i, &reduced);
+    }
+    for (size_t i = 0; i < k; i++) {
+        noise_ntt(backend, &transformed, &noises[k + i], set->eta1);
+        backend->dot(&t[i], &expanded->rows[i], k, s, k);
+        backend->rescale_and_add(&t[i], &transformed);
+        backend->encode(private_key + POLY_BYTES * (k + i), &t[i]);
+    }
+}
+
+static NOINLINE void keypair(brisk_level level, const brisk_mlkem_set *set, uint8_t *private_key,
+                             brisk_mlkem_expanded *expanded,
+                             const uint8_t seed[BRISK_MLKEM_SEED_BYTES])
+{
+    const size_t k = set->k;
+    uint8_t *public_key = private_key + BRISK_MLKEM_PUBLIC_OFFSET(k);
+    noise noises[2 * MAX_K];
+
+    expand_seed(level, set, public_key + POLY_BYTES * k, expanded, noises, seed);
+    compute_keys(mlkem_backend_at(level), set, private_key, expanded, noises);
+    brisk_keccak(level, BRISK_SHA3_256, expanded->hash, 32, public_key,
+                 BRISK_MLKEM_PUBLIC_BYTES(k));
+    memcpy(private_key + hash_offset(k), expanded->hash, 32);
+    memcpy(private_key + rejection_seed_offset(k), seed + 32, 32);
+}
+
+void brisk_mlkem_keypair(brisk_level level, const brisk_mlkem_set *set, uint8_t *private_key,
+                         brisk_mlkem_expanded *expanded, const uint8_t seed[BRISK_MLKEM_SEED_BYTES])
+{
+    keypair(level, set, private_key, expanded, seed);
+    wipe_traces(level);
+}
+
+/* The matrix fills the lanes that hashing the key leaves idle. */
+bool brisk_mlkem_expand(brisk_level level, const brisk_mlkem_set *set,
+                        brisk_mlkem_expanded *expanded, const uint8_t *public_key)
+{
+    const mlkem_backend *backend = mlkem_backend_at(level);
+    const size_t k = set->k;
+    keccak_batch batch;
+
+    for (size_t i = 0; i < k; i++)
+        if (!backend->decode(&expanded->rows[k * k + i], public_key + POLY_BYTES * i))
+            return false;
+    keccak_batch_init(&batch, level);
+    brisk_keccak_add(&batch, &(keccak_job){.function = BRISK_SHA3_256,
+                                           .head = public_key,
+                                           .head_size = BRISK_MLKEM_PUBLIC_BYTES(k),
+                                           .out = expanded->hash,
+                                           .wanted = 32});
+    add_matrix_jobs(&batch, backend, k, expanded, public_key + POLY_BYTES * k);
+    brisk_keccak_wait(&batch, KECCAK_ALL_JOBS);
+    return true;
+}
+
+static NOINLINE bool secret_is_in_range(const mlkem_backend *backend, size_t k,
+                                        const uint8_t *private_key)
+{
+    unsigned in_range = 1;
+    poly_ntt s;
+
+    for (size_t i = 0; i < k; i++)
+        in_range &= backend->decode(&s, private_key + POLY_BYTES * i);
+    return declassify_bool(in_range); /* true of every real key */
+}
+
+brisk_mlkem_verdict brisk_mlkem_check_private(brisk_level level, const brisk_mlkem_set *set,
+                                              const uint8_t *private_key,
+                                              const brisk_mlkem_expanded *expanded)
+{
+    uint8_t ciphertext[BRISK_MLKEM_CIPHERTEXT_BYTES(MAX_K)], sent[32], received[32];
+    bool in_range = secret_is_in_range(mlkem_backend_at(level), set->k, private_key);
+
+    wipe_traces(level);
+    if (!in_range)
+        return BRISK_MLKEM_KEY_OUT_OF_RANGE;
+    if (memcmp(private_key + hash_offset(set->k), expanded->hash, 32) != 0)
+        return BRISK_MLKEM_KEY_WRONG_HASH;
+
+    /* The pairwise test of 7.1. Any message will do, and the key's hash is one that varies. */
+    brisk_mlkem_encapsulate(level, set, ciphertext, sent, expanded, expanded->hash);
+    brisk_mlkem_decapsulate(level, set, received, private_key, expanded, ciphertext);
+    bool agree =
+        declassify_bool(mask_if_equal(sent, received, 32) & 1); /* true of every real key */
+
+    wipe(received, sizeof received);
+    return agree ? BRISK_MLKEM_KEY_OK : BRISK_MLKEM_KEY_NOT_A_PAIR;
+}

@@ -1,0 +1,167 @@
+#include "provider/key_file.h"
+
+#include <string.h>
+
+enum { SEQUENCE = 0x30, BIT_STRING = 0x03, OCTET_STRING = 0x04, SEED_CHOICE = 0x80 };
+enum { LONG_HEADER = 4, SHORT_HEADER = 2, OID_BYTES = sizeof((key_file_format){0}.oid_der) };
+enum { PUBLIC_PREFIX = LONG_HEADER + SHORT_HEADER + OID_BYTES + LONG_HEADER + 1 };
+
+bool key_file_names_type(const key_type *type, const uint8_t start[KEY_FILE_START_BYTES])
+{
+    return memmem(start, KEY_FILE_START_BYTES, type->file->oid_der, OID_BYTES) != NULL;
+}
+
+bool key_file_suits(int selection, int half)
+{
+    int wanted = selection & OSSL_KEYMGMT_SELECT_PRIVATE_KEY
+                     ? OSSL_KEYMGMT_SELECT_PRIVATE_KEY
+                     : selection & OSSL_KEYMGMT_SELECT_PUBLIC_KEY;
+    return selection == 0 || wanted == half;
+}
+
+/* Every length here is below 128, or from 256 to 65535. Returns the end of the header. */
+static uint8_t *put_header(uint8_t *out, uint8_t tag, size_t length)
+{
+    *out++ = tag;
+    if (length >= 128) {
+        *out++ = 0x82;
+        *out++ = (uint8_t)(length >> 8);
+    }
+    *out++ = (uint8_t)length;
+    return out;
+}
+
+/* All of a SubjectPublicKeyInfo but the key. */
+static void public_prefix(uint8_t out[PUBLIC_PREFIX], const key_type *type)
+{
+    out = put_header(out, SEQUENCE, PUBLIC_PREFIX - LONG_HEADER + type->public_size);
+    out = put_header(out, SEQUENCE, OID_BYTES);
+    out = mempcpy(out, type->file->oid_der, OID_BYTES);
+    *put_header(out, BIT_STRING, 1 + type->public_size) = 0;
+}
+
+bool key_file_read_public(key *self, byte_view der)
+{
+    const key_type *type = self->type;
+    uint8_t prefix[PUBLIC_PREFIX];
+
+    public_prefix(prefix, type);
+    if (der.size != PUBLIC_PREFIX + type->public_size ||
+        memcmp(der.data, prefix, PUBLIC_PREFIX) != 0)
+        return FAIL(self->provider, BAD_ENCODING,
+                    "a %s public key is %zu bytes, with no parameters", type->name,
+                    type->public_size);
+    return key_set(self, &(key_parts){.public_key = {der.data + PUBLIC_PREFIX, type->public_size}});
+}
+
+bool key_file_write_public(const key *self, BIO *out)
+{
+    uint8_t prefix[PUBLIC_PREFIX];
+
+    public_prefix(prefix, self->type);
+    return key_require_public(self) && BIO_write(out, prefix, sizeof prefix) > 0 &&
+           BIO_write(out, self->public_key, (int)self->type->public_size) > 0;
+}
+
+/* Moves past this very header, if the input starts with it. */
+static bool skip_header(byte_view *in, uint8_t tag, size_t length)
+{
+    uint8_t header[LONG_HEADER];
+    size_t size = (size_t)(put_header(header, tag, length) - header);
+
+    if (in->size < size + length || memcmp(in->data, header, size) != 0)
+        return false;
+    *in = (byte_view){in->data + size, in->size - size};
+    return true;
+}
+
+static byte_view take(byte_view *in, size_t size)
+{
+    byte_view taken = {in->data, size};
+
+    *in = (byte_view){in->data + size, in->size - size};
+    return taken;
+}
+
+static size_t both_length(const key_type *type)
+{
+    return SHORT_HEADER + type->seed_size + LONG_HEADER + type->private_size;
+}
+
+/* The standard's three choices, and the three layouts that came before it. */
+static bool split_private(const key_type *type, byte_view in, key_parts *out)
+{
+    if (in.size == type->seed_size || skip_header(&in, SEED_CHOICE, type->seed_size)) {
+        if (in.size == type->seed_size)
+            out->seed = take(&in, type->seed_size);
+    } else if (in.size == type->private_size ||
+               skip_header(&in, OCTET_STRING, type->private_size)) {
+        out->private_key = take(&in, type->private_size);
+    } else if (skip_header(&in, OCTET_STRING, type->private_size + type->public_size)) {
+        out->private_key = take(&in, type->private_size);
+        out->public_key = take(&in, type->public_size);
+    } else if (skip_header(&in, SEQUENCE, both_length(type)) &&
+               skip_header(&in, OCTET_STRING, type->seed_size)) {
+        out->seed = take(&in, type->seed_size);
+        if (skip_header(&in, OCTET_STRING, type->private_size))
+            out->private_key = take(&in, type->private_size);
+    }
+    return in.size == 0 && (out->seed.data != NULL || out->private_key.data != NULL);
+}
+
+static bool read_private_info(key *self, const PKCS8_PRIV_KEY_INFO *info)
+{
+    const X509_ALGOR *algorithm;
+    const ASN1_OBJECT *oid;
+    const uint8_t *contents;
+    int size, parameters;
+    key_parts parts = {0};
+
+    if (info == NULL || !PKCS8_pkey_get0(NULL, &contents, &size, &algorithm, info))
+        return FAIL(self->provider, BAD_ENCODING, "not a PrivateKeyInfo");
+    X509_ALGOR_get0(&oid, &parameters, NULL, algorithm);
+    if (parameters != V_ASN1_UNDEF || OBJ_length(oid) != OID_BYTES - SHORT_HEADER)
+        return FAIL(self->provider, BAD_ENCODING, "%s takes no parameters", self->type->name);
+    if (!split_private(self->type, (byte_view){contents, (size_t)size}, &parts))
+        return FAIL(self->provider, BAD_ENCODING,
+                    "no layout of a %s private key fits these %d bytes", self->type->name, size);
+    return key_set(self, &parts);
+}
+
+bool key_file_read_private(key *self, byte_view der)
+{
+    PKCS8_PRIV_KEY_INFO *info = d2i_PKCS8_PRIV_KEY_INFO(NULL, &der.data, (long)der.size);
+    bool ok = read_private_info(self, info);
+
+    PKCS8_PRIV_KEY_INFO_free(info); /* which wipes it */
+    return ok;
+}
+
+PKCS8_PRIV_KEY_INFO *key_file_private_info(const key *self)
+{
+    const key_type *type = self->type;
+    size_t size = LONG_HEADER + (self->has_seed ? both_length(type) : type->private_size);
+
+    if (!key_require_private(self))
+        return NULL;
+    PKCS8_PRIV_KEY_INFO *info = PKCS8_PRIV_KEY_INFO_new();
+    ASN1_OBJECT *oid = d2i_ASN1_OBJECT(NULL, &(const uint8_t *){type->file->oid_der}, OID_BYTES);
+    uint8_t *contents = OPENSSL_malloc(size), *next = contents;
+
+    if (info != NULL && oid != NULL && contents != NULL) {
+        if (self->has_seed) {
+            next = put_header(put_header(next, SEQUENCE, both_length(type)), OCTET_STRING,
+                              type->seed_size);
+            next = mempcpy(next, key_seed(self), type->seed_size);
+        }
+        memcpy(put_header(next, OCTET_STRING, type->private_size), self->secret,
+               type->private_size);
+        if (PKCS8_pkey_set0(info, oid, 0, V_ASN1_UNDEF, NULL, contents, (int)size))
+            return info;
+    }
+    OPENSSL_clear_free(contents, size);
+    ASN1_OBJECT_free(oid);
+    PKCS8_PRIV_KEY_INFO_free(info);
+    FAIL(self->provider, OUT_OF_MEMORY, "encoding a %s key", type->name);
+    return NULL;
+}

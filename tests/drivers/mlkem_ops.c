@@ -1,0 +1,143 @@
+/* The first argument of each ML-KEM operation is k. */
+#include "mlkem/backend.h"
+#include "tests/drivers/requests.h"
+
+static _Alignas(64) uint8_t storage[BRISK_MLKEM_SELF_TEST_BYTES];
+
+static const brisk_mlkem_set *mlkem_set(const request *asked)
+{
+    static const brisk_mlkem_set *const sets[] = {&brisk_mlkem512, &brisk_mlkem768,
+                                                  &brisk_mlkem1024};
+    return sets[asked->in[0].data[0] - 2];
+}
+
+static void mlkem_self_test(const request *asked)
+{
+    answer_flag(brisk_mlkem_self_test(asked->level, storage));
+}
+
+static uint8_t *make_keypair(const request *asked)
+{
+    const brisk_mlkem_set *set = mlkem_set(asked);
+    uint8_t *private_key = answer(BRISK_MLKEM_PRIVATE_BYTES(set->k));
+
+    brisk_mlkem_keypair(asked->level, set, private_key, (void *)storage, asked->in[1].data);
+    return private_key;
+}
+
+static void mlkem_keypair(const request *asked)
+{
+    make_keypair(asked);
+}
+
+static void mlkem_encapsulate(const request *asked)
+{
+    const brisk_mlkem_set *set = mlkem_set(asked);
+
+    if (!brisk_mlkem_expand(asked->level, set, (void *)storage, asked->in[1].data)) {
+        answer_flag(false);
+        return;
+    }
+    uint8_t *ciphertext = answer(BRISK_MLKEM_CIPHERTEXT_BYTES(set->k));
+    brisk_mlkem_encapsulate(asked->level, set, ciphertext, answer(32), (void *)storage,
+                            asked->in[2].data);
+}
+
+/* Answers with the verdict on the key, then the secret. */
+static void check_and_decapsulate(const request *asked, const uint8_t *private_key,
+                                  const uint8_t *ciphertext)
+{
+    const brisk_mlkem_set *set = mlkem_set(asked);
+
+    *(uint8_t *)answer(1) =
+        (uint8_t)brisk_mlkem_check_private(asked->level, set, private_key, (void *)storage);
+    brisk_mlkem_decapsulate(asked->level, set, answer(32), private_key, (void *)storage,
+                            ciphertext);
+}
+
+static void mlkem_decapsulate(const request *asked)
+{
+    const brisk_mlkem_set *set = mlkem_set(asked);
+    const uint8_t *private_key = asked->in[1].data;
+
+    if (brisk_mlkem_expand(asked->level, set, (void *)storage,
+                           private_key + BRISK_MLKEM_PUBLIC_OFFSET(set->k)))
+        check_and_decapsulate(asked, private_key, asked->in[2].data);
+    else
+        answer_flag(false);
+}
+
+/* From a seed, a message, and a byte to flip the ciphertext with. */
+static void mlkem_round_trip(const request *asked)
+{
+    const brisk_mlkem_set *set = mlkem_set(asked);
+    uint8_t *private_key = make_keypair(asked),
+            *ciphertext = answer(BRISK_MLKEM_CIPHERTEXT_BYTES(set->k));
+
+    mark_public(private_key + BRISK_MLKEM_PUBLIC_OFFSET(set->k),
+                BRISK_MLKEM_PUBLIC_BYTES(set->k) + 32);
+    mark_public(storage, BRISK_MLKEM_EXPANDED_BYTES(set->k));
+    brisk_mlkem_encapsulate(asked->level, set, ciphertext, answer(32), (void *)storage,
+                            asked->in[2].data);
+    ciphertext[100] ^= asked->in[3].data[0];
+    check_and_decapsulate(asked, private_key, ciphertext);
+}
+
+static void read_coefficients(int16_t out[N], argument in)
+{
+    for (size_t i = 0; i < N; i++)
+        out[i] = (int16_t)(in.data[2 * i] | in.data[2 * i + 1] << 8);
+}
+
+static void answer_coefficients(const int16_t in[N])
+{
+    uint8_t *out = answer(2 * N);
+
+    for (size_t i = 0; i < 2 * N; i++)
+        out[i] = (uint8_t)(in[i / 2] >> i % 2 * 8);
+}
+
+/* The seam at its bounds: a polynomial below q, one below 4q, one below 8q, and one in [0, q). */
+static void mlkem_arithmetic(const request *asked)
+{
+    const mlkem_backend *backend = mlkem_backend_at(asked->level);
+    poly small, back;
+    poly_ntt medium, large, row, result;
+    factor prepared[MAX_K];
+
+    read_coefficients(small.at, asked->in[0]);
+    read_coefficients(medium.at, asked->in[1]);
+    read_coefficients(large.at, asked->in[2]);
+    read_coefficients(row.at, asked->in[3]);
+    backend->ntt(&result, &small);
+    answer_coefficients(result.at);
+    backend->inverse_ntt(&back, &medium);
+    answer_coefficients(back.at);
+    for (size_t i = 0; i < MAX_K; i++)
+        backend->prepare(&prepared[i], &large);
+    backend->dot(&result, &row, 0, prepared, MAX_K);
+    answer_coefficients(result.at);
+    backend->rescale_and_add(&medium, &large);
+    answer_coefficients(medium.at);
+}
+
+/* d, and a polynomial. */
+static void mlkem_compression(const request *asked)
+{
+    const mlkem_backend *backend = mlkem_backend_at(asked->level);
+    unsigned d = asked->in[0].data[0];
+    uint8_t *bytes = answer(32 * d);
+    poly f;
+
+    read_coefficients(f.at, asked->in[1]);
+    backend->compress(bytes, &f, d);
+    backend->decompress(&f, bytes, d);
+    answer_coefficients(f.at);
+}
+
+const operation mlkem_operations[] = {
+    {"mlkem_self_test", mlkem_self_test},     {"mlkem_keypair", mlkem_keypair},
+    {"mlkem_encapsulate", mlkem_encapsulate}, {"mlkem_decapsulate", mlkem_decapsulate},
+    {"mlkem_round_trip", mlkem_round_trip},   {"mlkem_arithmetic", mlkem_arithmetic},
+    {"mlkem_compression", mlkem_compression}, {NULL, NULL},
+};
