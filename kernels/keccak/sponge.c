@@ -3,12 +3,11 @@
 #include "base/secret.h"
 #include "keccak/backend.h"
 
-enum { PERMUTATION_STACK = 768 };
+enum { SPONGE_STACK = 1024 };
 
 static void permute(brisk_keccak_state *state)
 {
     keccak_backend_at(state->level)->permute(state->words);
-    brisk_wipe_stack(PERMUTATION_STACK);
     state->position = 0;
 }
 
@@ -22,7 +21,7 @@ void brisk_keccak_init(brisk_level level, brisk_keccak_state *state, brisk_kecca
     *state = (brisk_keccak_state){.level = level, .function = function};
 }
 
-void brisk_keccak_absorb(brisk_keccak_state *state, const uint8_t *data, size_t size)
+static NOINLINE void absorb(brisk_keccak_state *state, const uint8_t *data, size_t size)
 {
     size_t rate = keccak_rate(state->function);
 
@@ -43,7 +42,13 @@ void brisk_keccak_absorb(brisk_keccak_state *state, const uint8_t *data, size_t 
     }
 }
 
-void brisk_keccak_squeeze(brisk_keccak_state *state, uint8_t *out, size_t size)
+void brisk_keccak_absorb(brisk_keccak_state *state, const uint8_t *data, size_t size)
+{
+    absorb(state, data, size);
+    brisk_wipe_stack(SPONGE_STACK);
+}
+
+static NOINLINE void squeeze(brisk_keccak_state *state, uint8_t *out, size_t size)
 {
     size_t rate = keccak_rate(state->function);
 
@@ -68,6 +73,13 @@ void brisk_keccak_squeeze(brisk_keccak_state *state, uint8_t *out, size_t size)
     }
 }
 
+void brisk_keccak_squeeze(brisk_keccak_state *state, uint8_t *out, size_t size)
+{
+    squeeze(state, out, size);
+    brisk_wipe_registers(state->level);
+    brisk_wipe_stack(SPONGE_STACK);
+}
+
 void brisk_keccak(brisk_level level, brisk_keccak_function function, uint8_t *out, size_t out_size,
                   const uint8_t *data, size_t size)
 {
@@ -77,5 +89,4 @@ void brisk_keccak(brisk_level level, brisk_keccak_function function, uint8_t *ou
     brisk_keccak_absorb(&state, data, size);
     brisk_keccak_squeeze(&state, out, out_size);
     wipe(&state, sizeof state);
-    brisk_wipe_registers(level);
 }

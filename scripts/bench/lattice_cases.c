@@ -46,15 +46,14 @@ static void add_peer_kem(const char *contender, peer_kem *kem)
 
 /* AWS-LC's own functions, which also take the room in each output. */
 static struct {
-    int (*keypair)(uint8_t *, size_t *, uint8_t *, size_t *, uint8_t *seed, size_t *);
+    int (*keypair)(uint8_t *, size_t *, uint8_t *, size_t *);
     int (*encapsulate)(uint8_t *, size_t *, uint8_t *, size_t *, const uint8_t *);
     int (*decapsulate)(uint8_t *, size_t *, const uint8_t *, const uint8_t *);
 } aws;
 
 static int aws_keypair(uint8_t *public_key, uint8_t *private_key)
 {
-    return aws.keypair(public_key, &(size_t){KEM_PUBLIC}, private_key, &(size_t){KEM_PRIVATE}, NULL,
-                       NULL);
+    return aws.keypair(public_key, &(size_t){KEM_PUBLIC}, private_key, &(size_t){KEM_PRIVATE});
 }
 
 static int aws_encapsulate(uint8_t *ciphertext, uint8_t *shared, const uint8_t *public_key)

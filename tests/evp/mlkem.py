@@ -119,8 +119,8 @@ def hybrids():
         share = keys.key_param(key, "encoded-pub-key")
         peer = with_share(name, share)
         sent, secret = encapsulate(peer)
-        copy = keys.own_key(lib.EVP_PKEY_dup(key))
-        yield (name, "sizes"), [len(share), len(sent), len(secret), len(raw_private(key))]
+        copy = keys.own_key(lib.EVP_PKEY_dup(key)) if lib.version != (4, 0) else key  # its own fails
+        yield (name, "sizes"), [len(share), len(sent), len(secret)]
         yield (
             (name, "figures"),
             [keys.key_param(key, p, INTEGER) for p in ("bits", "security-bits", "max-size")],

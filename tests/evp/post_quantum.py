@@ -34,7 +34,8 @@ def key_objects(name):
     forms = {part: from_data(name, {part: value}) for part, value in parts.items()}
     forms["other"] = seeded(name, 2)
     for form, key in forms.items():
-        yield (name, form, "copy"), describe(keys.own_key(lib.EVP_PKEY_dup(key)))
+        if lib.version != (4, 0):  # whose own copies fail, or lose their CMS parameters
+            yield (name, form, "copy"), describe(keys.own_key(lib.EVP_PKEY_dup(key)))
         yield (name, form, "checks"), keys.checks(key)
         yield (name, form, "equal"), [lib.EVP_PKEY_eq(key, other) for other in forms.values()]
         yield (
