@@ -30,11 +30,18 @@ CASES = [
     Case(UNBOUND, "Ed25519", HYBRID),
     Case(NGINX, "ECDSA P-256", HYBRID),
     Case(NGINX, "RSA-2048", HYBRID),
+    Case(NGINX, "ML-DSA-65", HYBRID),
 ]
 
 
 def has_hybrid(openssl: OpenSSL) -> bool:
     return HYBRID in openssl.run("list", "-kem-algorithms")
+
+
+def can_run(case: Case, prefix: Path | None) -> bool:
+    """Another OpenSSL brings only nginx, and stock has ML-DSA only where it has the hybrid."""
+    has_server = not prefix or case.server == NGINX
+    return has_server and ("ML-DSA" not in case.certificate or has_hybrid(OpenSSL(prefix=prefix)))
 
 
 def measure(case: Case, build: Path, prefix: Path | None, pairs: int, folder: Path) -> str:
@@ -85,7 +92,7 @@ def main() -> None:
         print(ROW.format("server", "certificate", "group", "stock", "brisk", "gain", "handshakes"))
         with tempfile.TemporaryDirectory(prefix="brisk-demo-") as folder:
             for case in CASES:
-                if not prefix or case.server == NGINX:
+                if can_run(case, prefix):
                     print(measure(case, build, prefix, options.pairs, Path(folder)), flush=True)
     except RunError as error:
         sys.exit(f"demo: {error}")

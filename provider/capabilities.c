@@ -8,13 +8,15 @@
 
 enum { NO_LIMIT = 0, NEVER = -1 };
 
-/* libssl keeps a group only if the provider that advertises it also manages its keys, so every
- * key type that TLS uses needs a row here. */
-static const struct tls_group {
+typedef struct {
     const key_type *type;
     const char *name;
     unsigned code_point;
-} tls_groups[] = {
+} tls_name;
+
+/* libssl keeps a group or a signature scheme only if the provider that advertises it also manages
+ * its keys, so each that the host's provider would advertise needs a row here. */
+static const tls_name groups[] = {
     {&x25519_key, "x25519", 0x001d},
     {&mlkem512_key, "MLKEM512", 0x0200},
     {&mlkem768_key, "MLKEM768", 0x0201},
@@ -22,6 +24,14 @@ static const struct tls_group {
     {&p256_mlkem768_key, "SecP256r1MLKEM768", 0x11eb},
     {&x25519_mlkem768_key, "X25519MLKEM768", 0x11ec},
     {&p384_mlkem1024_key, "SecP384r1MLKEM1024", 0x11ed},
+    {0},
+};
+
+static const tls_name signatures[] = {
+    {&mldsa44_key, "mldsa44", 0x0904},
+    {&mldsa65_key, "mldsa65", 0x0905},
+    {&mldsa87_key, "mldsa87", 0x0906},
+    {0},
 };
 
 static OSSL_PARAM text_param(const char *name, const char *value)
@@ -30,7 +40,7 @@ static OSSL_PARAM text_param(const char *name, const char *value)
 }
 
 /* A KEM is for TLS 1.3 only. */
-static bool advertise_group(struct tls_group group, OSSL_CALLBACK *callback, void *argument)
+static bool advertise_group(tls_name group, OSSL_CALLBACK *callback, void *argument)
 {
     unsigned security_bits = (unsigned)group.type->security_bits,
              is_kem = group.type->encapsulate != NULL;
@@ -52,19 +62,37 @@ static bool advertise_group(struct tls_group group, OSSL_CALLBACK *callback, voi
     return callback(params, argument);
 }
 
-static bool advertise_groups(const provider *self, OSSL_CALLBACK *callback, void *argument)
+/* The keys are spelt out, since 3.0's headers have no macros for them. Only 3.2 and later ask. */
+static bool advertise_signature(tls_name scheme, OSSL_CALLBACK *callback, void *argument)
 {
-    for (size_t i = 0; i < sizeof tls_groups / sizeof *tls_groups; i++)
-        if (runtime_offers(self->runtime, tls_groups[i].type->algorithm) &&
-            !advertise_group(tls_groups[i], callback, argument))
-            return false;
-    return true;
+    unsigned security_bits = (unsigned)scheme.type->security_bits;
+    int min_tls = TLS1_3_VERSION, max_tls = NO_LIMIT, dtls = NEVER;
+    const OSSL_PARAM params[] = {
+        text_param("tls-sigalg-iana-name", scheme.name),
+        text_param("tls-sigalg-name", scheme.type->name),
+        text_param("tls-sigalg-oid", scheme.type->file->oid),
+        OSSL_PARAM_uint("tls-sigalg-code-point", &scheme.code_point),
+        OSSL_PARAM_uint("tls-sigalg-sec-bits", &security_bits),
+        OSSL_PARAM_int("tls-min-tls", &min_tls),
+        OSSL_PARAM_int("tls-max-tls", &max_tls),
+        OSSL_PARAM_int("tls-min-dtls", &dtls),
+        OSSL_PARAM_int("tls-max-dtls", &dtls),
+        OSSL_PARAM_END,
+    };
+    return callback(params, argument);
 }
 
 int get_capabilities(void *provctx, const char *capability, OSSL_CALLBACK *cb, void *arg)
 {
-    if (text_equals(capability, strlen(capability), "TLS-GROUP"))
-        return advertise_groups(provctx, cb, arg);
+    const provider *self = provctx;
+    bool wants_groups = text_equals(capability, strlen(capability), "TLS-GROUP");
+
     /* Having nothing to say about a capability is no failure. */
+    if (!wants_groups && !text_equals(capability, strlen(capability), "TLS-SIGALG"))
+        return 1;
+    for (const tls_name *row = wants_groups ? groups : signatures; row->type != NULL; row++)
+        if (runtime_offers(self->runtime, row->type->algorithm) &&
+            !(wants_groups ? advertise_group : advertise_signature)(*row, cb, arg))
+            return 0;
     return 1;
 }

@@ -8,6 +8,7 @@
 #include "provider/kem.h"
 #include "provider/key_exchange.h"
 #include "provider/key_management.h"
+#include "provider/mldsa_signature.h"
 
 #define PROPERTIES "provider=brisk,brisk.prefer=yes"
 
@@ -59,6 +60,10 @@ static const struct implementation {
     {&x25519_mlkem768_key, OSSL_OP_KEM, .callbacks = kem},
     {&p256_mlkem768_key, OSSL_OP_KEM, .callbacks = kem},
     {&p384_mlkem1024_key, OSSL_OP_KEM, .callbacks = kem},
+
+    {&mldsa44_key, OSSL_OP_SIGNATURE, .callbacks = mldsa44_signature},
+    {&mldsa65_key, OSSL_OP_SIGNATURE, .callbacks = mldsa65_signature},
+    {&mldsa87_key, OSSL_OP_SIGNATURE, .callbacks = mldsa87_signature},
     /* clang-format on */
 };
 

@@ -18,14 +18,29 @@
 #ifndef OSSL_FUNC_SIGNATURE_SIGN_MESSAGE_INIT
 #define OSSL_FUNC_SIGNATURE_QUERY_KEY_TYPES 26
 #define OSSL_FUNC_SIGNATURE_SIGN_MESSAGE_INIT 27
+#define OSSL_FUNC_SIGNATURE_SIGN_MESSAGE_UPDATE 28
+#define OSSL_FUNC_SIGNATURE_SIGN_MESSAGE_FINAL 29
 #define OSSL_FUNC_SIGNATURE_VERIFY_MESSAGE_INIT 30
+#define OSSL_FUNC_SIGNATURE_VERIFY_MESSAGE_UPDATE 31
+#define OSSL_FUNC_SIGNATURE_VERIFY_MESSAGE_FINAL 32
+#define OSSL_SIGNATURE_PARAM_SIGNATURE "signature"
+typedef OSSL_FUNC_signature_digest_sign_update_fn OSSL_FUNC_signature_sign_message_update_fn;
+typedef OSSL_FUNC_signature_digest_sign_final_fn OSSL_FUNC_signature_sign_message_final_fn;
+typedef OSSL_FUNC_signature_digest_verify_update_fn OSSL_FUNC_signature_verify_message_update_fn;
+typedef int OSSL_FUNC_signature_verify_message_final_fn(void *context);
 typedef const char **OSSL_FUNC_signature_query_key_types_fn(void);
 typedef OSSL_FUNC_signature_sign_init_fn OSSL_FUNC_signature_sign_message_init_fn;
 typedef OSSL_FUNC_signature_verify_init_fn OSSL_FUNC_signature_verify_message_init_fn;
 #endif
 
-/* 3.5. ML-KEM and ML-DSA share the name. */
+/* 3.5. ML-KEM and ML-DSA each have a macro for the first. */
 #define PARAM_SEED "seed"
+#ifndef OSSL_SIGNATURE_PARAM_MU
+#define OSSL_SIGNATURE_PARAM_MU "mu"
+#define OSSL_SIGNATURE_PARAM_DETERMINISTIC "deterministic"
+#define OSSL_SIGNATURE_PARAM_MESSAGE_ENCODING "message-encoding"
+#define OSSL_SIGNATURE_PARAM_TEST_ENTROPY "test-entropy"
+#endif
 
 /* 3.6 */
 #ifndef OSSL_PKEY_PARAM_CMS_RI_TYPE

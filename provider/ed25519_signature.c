@@ -7,6 +7,7 @@
 #include <openssl/crypto.h>
 
 #include "provider/curve25519_keys.h"
+#include "provider/signatures.h"
 
 typedef enum { PURE, WITH_CONTEXT, PREHASHED, INSTANCES } instance;
 
@@ -23,7 +24,7 @@ typedef struct {
     key *key;
     instance instance;
     unsigned flags;
-    uint8_t context_size, context[BRISK_ED25519_MAX_CONTEXT_BYTES];
+    context_string context;
 } signing;
 
 static void *new_signing(void *owner, const char *properties)
@@ -76,21 +77,6 @@ static bool set_instance(signing *self, const OSSL_PARAM *param)
                 "the instance must be Ed25519, Ed25519ctx or Ed25519ph");
 }
 
-static bool set_context(signing *self, const OSSL_PARAM *param)
-{
-    byte_view context;
-
-    self->context_size = 0;
-    if (!provider_read_bytes(self->provider, param, &context))
-        return false;
-    if (context.size > sizeof self->context)
-        return FAIL(self->provider, WRONG_LENGTH, "the context may be 255 bytes, not %zu",
-                    context.size);
-    memcpy(self->context, context.data, context.size);
-    self->context_size = (uint8_t)context.size;
-    return true;
-}
-
 static int set_params(void *context, const OSSL_PARAM params[])
 {
     const OSSL_PARAM *name = OSSL_PARAM_locate_const(params, OSSL_SIGNATURE_PARAM_INSTANCE);
@@ -105,7 +91,7 @@ static int set_params(void *context, const OSSL_PARAM params[])
         OSSL_PARAM_locate_const(params, OSSL_SIGNATURE_PARAM_DIGEST) != NULL)
         return FAIL(self->provider, DIGEST_NOT_ALLOWED, "Ed25519 takes no digest");
     return (name == NULL || set_instance(self, name)) &&
-           (string == NULL || set_context(self, string));
+           (string == NULL || read_context_string(self->provider, string, &self->context));
 }
 
 static int get_params(void *context, OSSL_PARAM params[])
@@ -125,7 +111,7 @@ static int start(signing *self, key *given, instance chosen, unsigned flags,
     key_hold(&self->key, given);
     self->instance = chosen;
     self->flags = flags;
-    self->context_size = 0;
+    self->context.size = 0;
     return set_params(self, params);
 }
 
@@ -133,9 +119,8 @@ static int digest_init(void *context, const char *digest, void *given, const OSS
 {
     signing *self = context;
 
-    if (digest != NULL && digest[0] != '\0')
-        return FAIL(self->provider, DIGEST_NOT_ALLOWED, "Ed25519 takes no digest, but got %s",
-                    digest);
+    if (!refuse_digest(self->provider, "Ed25519", digest))
+        return 0;
     /* Without a key, this starts the same operation again. */
     if (given == NULL && self->key != NULL)
         return set_params(self, params);
@@ -181,9 +166,9 @@ static bool prepare(const signing *self, operation_id operation, byte_view input
 {
     bool is_digest = self->flags & INPUT_IS_DIGEST;
 
-    if (self->instance == PURE && self->context_size > 0)
+    if (self->instance == PURE && self->context.size > 0)
         return FAIL(self->provider, BAD_PARAMETER, "a context needs Ed25519ctx or Ed25519ph");
-    if (self->instance == WITH_CONTEXT && self->context_size == 0)
+    if (self->instance == WITH_CONTEXT && self->context.size == 0)
         return FAIL(self->provider, BAD_PARAMETER, "Ed25519ctx needs a context");
     if (is_digest && self->instance != PREHASHED)
         return FAIL(self->provider, BAD_PARAMETER, "only Ed25519ph signs a digest");
@@ -192,8 +177,8 @@ static bool prepare(const signing *self, operation_id operation, byte_view input
         !provider_begin(self->provider, ALGORITHM_ED25519, operation, &out->level))
         return false;
 
-    out->domain_storage =
-        (brisk_ed25519_domain){self->instance == PREHASHED, self->context_size, self->context};
+    out->domain_storage = (brisk_ed25519_domain){self->instance == PREHASHED, self->context.size,
+                                                 self->context.bytes};
     out->domain = self->instance == PURE ? NULL : &out->domain_storage;
     out->message = input;
     if (self->instance == PREHASHED && !is_digest) {
@@ -238,15 +223,6 @@ static int verify(void *context, const unsigned char *signature, size_t size,
                                 call.message.data, call.message.size);
 }
 
-static const OSSL_PARAM *gettable(void *context ossl_unused, void *owner ossl_unused)
-{
-    static const OSSL_PARAM params[] = {
-        OSSL_PARAM_octet_string(OSSL_SIGNATURE_PARAM_ALGORITHM_ID, NULL, 0),
-        OSSL_PARAM_END,
-    };
-    return params;
-}
-
 static const OSSL_PARAM instance_and_context[] = {
     OSSL_PARAM_utf8_string(OSSL_SIGNATURE_PARAM_INSTANCE, NULL, 0),
     OSSL_PARAM_octet_string(OSSL_SIGNATURE_PARAM_CONTEXT_STRING, NULL, 0),
@@ -269,13 +245,14 @@ static const char **key_types(void)
     return names;
 }
 
-#define CONTEXT_CALLBACKS(settable_params)                                                \
-    CALLBACK(SIGNATURE_NEWCTX, signature_newctx, new_signing),                            \
-        CALLBACK(SIGNATURE_FREECTX, signature_freectx, free_signing),                     \
-        CALLBACK(SIGNATURE_DUPCTX, signature_dupctx, duplicate),                          \
-        CALLBACK(SIGNATURE_GET_CTX_PARAMS, signature_get_ctx_params, get_params),         \
-        CALLBACK(SIGNATURE_GETTABLE_CTX_PARAMS, signature_gettable_ctx_params, gettable), \
-        CALLBACK(SIGNATURE_SET_CTX_PARAMS, signature_set_ctx_params, set_params),         \
+#define CONTEXT_CALLBACKS(settable_params)                                        \
+    CALLBACK(SIGNATURE_NEWCTX, signature_newctx, new_signing),                    \
+        CALLBACK(SIGNATURE_FREECTX, signature_freectx, free_signing),             \
+        CALLBACK(SIGNATURE_DUPCTX, signature_dupctx, duplicate),                  \
+        CALLBACK(SIGNATURE_GET_CTX_PARAMS, signature_get_ctx_params, get_params), \
+        CALLBACK(SIGNATURE_GETTABLE_CTX_PARAMS, signature_gettable_ctx_params,    \
+                 signature_gettable),                                             \
+        CALLBACK(SIGNATURE_SET_CTX_PARAMS, signature_set_ctx_params, set_params), \
         CALLBACK(SIGNATURE_SETTABLE_CTX_PARAMS, signature_settable_ctx_params, settable_params)
 
 #define DIGEST_CALLBACKS                                                                   \

@@ -89,7 +89,7 @@ struct key_type {
 };
 
 /* One line here gives a type its key management, and in the first list its key files too. */
-#define EACH_KEY_FILE_TYPE(X) X(mlkem512) X(mlkem768) X(mlkem1024)
+#define EACH_KEY_FILE_TYPE(X) X(mlkem512) X(mlkem768) X(mlkem1024) X(mldsa44) X(mldsa65) X(mldsa87)
 #define EACH_KEY_TYPE(X) \
     EACH_KEY_FILE_TYPE(X) X(x25519) X(ed25519) X(x25519_mlkem768) X(p256_mlkem768) X(p384_mlkem1024)
 

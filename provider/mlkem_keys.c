@@ -2,6 +2,11 @@
 
 #include <string.h>
 
+_Static_assert(sizeof(key) + BRISK_MLKEM_PUBLIC_BYTES(4) + BRISK_MLKEM_EXPANDED_BYTES(4) +
+                       BRISK_MLKEM_PRIVATE_BYTES(4) <
+                   31 * 1024,
+               "a key takes under 32 KiB");
+
 static const mlkem_part *part_of(const key *self)
 {
     return self->type->scheme;

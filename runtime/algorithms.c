@@ -1,6 +1,7 @@
 #include "runtime/algorithms.h"
 
 #include <brisk/curve25519.h>
+#include <brisk/mldsa.h>
 #include <brisk/mlkem.h>
 
 enum {
@@ -19,6 +20,7 @@ static bool curve25519_self_test(brisk_level level, void *workspace)
 const scheme_info schemes[SCHEME_COUNT] = {
     [SCHEME_CURVE25519] = {"curve25519", curve25519_self_test, 1},
     [SCHEME_MLKEM] = {"ml-kem", brisk_mlkem_self_test, BRISK_MLKEM_SELF_TEST_BYTES},
+    [SCHEME_MLDSA] = {"ml-dsa", brisk_mldsa_self_test, BRISK_MLDSA_SELF_TEST_BYTES},
 };
 
 const algorithm_info algorithms[ALGORITHM_COUNT] = {
@@ -30,6 +32,9 @@ const algorithm_info algorithms[ALGORITHM_COUNT] = {
     [ALGORITHM_X25519_MLKEM768] = {"x25519mlkem768", SCHEME_MLKEM, ENCAPSULATES},
     [ALGORITHM_P256_MLKEM768] = {"secp256r1mlkem768", SCHEME_MLKEM, ENCAPSULATES},
     [ALGORITHM_P384_MLKEM1024] = {"secp384r1mlkem1024", SCHEME_MLKEM, ENCAPSULATES},
+    [ALGORITHM_MLDSA44] = {"ml-dsa-44", SCHEME_MLDSA, SIGNS},
+    [ALGORITHM_MLDSA65] = {"ml-dsa-65", SCHEME_MLDSA, SIGNS},
+    [ALGORITHM_MLDSA87] = {"ml-dsa-87", SCHEME_MLDSA, SIGNS},
 };
 
 const char *const operation_names[OPERATION_COUNT] = {

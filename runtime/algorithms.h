@@ -8,7 +8,7 @@
 #include <brisk/level.h>
 
 /* Algorithms of one scheme share their kernels, and so their back end and its self-test. */
-typedef enum { SCHEME_CURVE25519, SCHEME_MLKEM, SCHEME_COUNT } scheme_id;
+typedef enum { SCHEME_CURVE25519, SCHEME_MLKEM, SCHEME_MLDSA, SCHEME_COUNT } scheme_id;
 
 typedef enum {
     ALGORITHM_X25519,
@@ -19,6 +19,9 @@ typedef enum {
     ALGORITHM_X25519_MLKEM768,
     ALGORITHM_P256_MLKEM768,
     ALGORITHM_P384_MLKEM1024,
+    ALGORITHM_MLDSA44,
+    ALGORITHM_MLDSA65,
+    ALGORITHM_MLDSA87,
     ALGORITHM_COUNT
 } algorithm_id;
 

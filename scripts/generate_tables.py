@@ -189,11 +189,24 @@ def mlkem_tables() -> str:
     def companion(value: int) -> int:
         return centered(value * pow(q, -1, 1 << 16), 1 << 16)
 
+    twists = nested([twist, map(companion, twist)])
     return (
         '#include "mlkem/backend.h"\n\n'
         f"const int16_t brisk_mlkem_zetas[128] = {rows(zetas, 16, 'd')};\n\n"
-        f"ALIGNED(64) const int16_t brisk_mlkem_twist[2][N] = {nested([twist, map(companion, twist)])};\n\n"
+        f"ALIGNED(64) const int16_t brisk_mlkem_twist[2][N] = {twists};\n\n"
         f"const twiddle_row brisk_mlkem_twiddles[2][LAYERS] = {twiddles(zetas, companion)};\n"
+    )
+
+
+def mldsa_tables() -> str:
+    q = 8380417
+    zetas = [centered(zeta, q) for zeta in roots_of_unity(1753, q, 8)]
+    scaled = [centered(zeta << 32, q) for zeta in zetas]
+    table = twiddles(zetas, lambda zeta: ((zeta << 32) + q // 2) // q)
+    return (
+        '#include "mldsa/backend.h"\n\n'
+        f"const int32_t brisk_mldsa_zetas[N] = {rows(scaled, 8, 'd')};\n\n"
+        f"const twiddle_row brisk_mldsa_twiddles[2][LAYERS] = {table};\n"
     )
 
 
@@ -201,6 +214,7 @@ OUTPUTS: dict[str, Callable[[], str]] = {
     "kernels/base/vec_tables.c": vector_tables,
     "kernels/keccak/tables.c": keccak_tables,
     "kernels/mlkem/tables.c": mlkem_tables,
+    "kernels/mldsa/tables.c": mldsa_tables,
     "kernels/sha512/tables.c": sha512_tables,
     "kernels/curve25519/tables.c": curve25519_tables,
 }

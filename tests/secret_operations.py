@@ -32,4 +32,12 @@ def secret_operations(seed):
                 ("mlkem_round_trip", k, secret(64), secret(32), b"\1"),
             )
         ),
+        *(
+            request
+            for k in (b"\4", b"\6", b"\10")
+            for request in (
+                ("mldsa_keypair", k, secret(32)),
+                ("mldsa_generate_and_sign", k, secret(32), b"mcontext", secret(150), secret(32)),
+            )
+        ),
     ]

@@ -18,6 +18,16 @@ MLKEM_SCENARIOS = {
     "hybrids": "x25519mlkem768.decapsulate",
 }
 
+MLDSA_SCENARIOS = {
+    "imports": None,
+    "key_objects": None,
+    "generation": "ml-dsa-65.keygen",
+    "signing": "ml-dsa-87.verify",
+    "parameters": "ml-dsa-44.sign",
+    "contexts": "ml-dsa-65.sign",
+    "message_interface": "ml-dsa-65.verify",
+}
+
 # Each scenario, the first host that has what it calls, and a counter that it must move.
 SCENARIOS = {
     "curve25519.imports": ((3, 0), None),
@@ -31,6 +41,7 @@ SCENARIOS = {
     "curve25519.instances": ((3, 2), "ed25519.sign"),
     "curve25519.message_interface": ((3, 4), "ed25519.verify"),
     **{f"mlkem.{name}": ((3, 5), counter) for name, counter in MLKEM_SCENARIOS.items()},
+    **{f"mldsa.{name}": ((3, 5), counter) for name, counter in MLDSA_SCENARIOS.items()},
 }
 
 
@@ -74,8 +85,15 @@ def test_clean_under_address_and_undefined_behaviour_sanitizers(name, scenario):
     )
 
 
-@pytest.mark.parametrize("name", ["system", "3.2", "3.4"])
-@pytest.mark.parametrize("scenario", [s for s, (since, _) in SCENARIOS.items() if since == (3, 5)])
+@pytest.mark.parametrize(
+    ("name", "scenario"),
+    [
+        (name, scenario)
+        for name in ("system", "3.2", "3.4")
+        for scenario, (since, _) in SCENARIOS.items()
+        if since == (3, 5) and (name == "3.4" or "message_interface" not in scenario)
+    ],
+)
 def test_an_older_host_with_brisk_acts_like_stock_3_5(name, scenario):
     newer = Host("3.5")
     brisk = run_scenario(Host(name), Host(name).brisk(), scenario)
@@ -88,7 +106,7 @@ def test_same_outcomes_on_each_back_end(level, scenario):
     assert brisk.status.startswith(f"backend {level};")
 
 
-@pytest.mark.parametrize("module", ["curve25519", "mlkem"])
+@pytest.mark.parametrize("module", ["curve25519", "mlkem", "mldsa"])
 def test_every_parameter_of_the_host_is_listed(host, module):
     reference_host = host if module == "curve25519" or host.version >= (3, 5) else Host("3.5")
     stock = run_scenario(reference_host, reference_host.stock, f"{module}.listed_parameters")
@@ -118,7 +136,7 @@ def test_every_name_of_the_host_is_offered(host):
     brisk = offered_names(host.brisk(), "brisk")
     classical = ours(offered_names(host.stock, "default"), "(X|ED)25519(ph|ctx)?")
     post_quantum = ours(
-        offered_names(Host("3.6").stock, "default"), r"ML-KEM-\d+|(X25519|SecP.*)MLKEM\d+"
+        offered_names(Host("3.6").stock, "default"), r"ML-(KEM|DSA)-\d+|(X25519|SecP.*)MLKEM\d+"
     )
     dhkem = {offer for offer in classical if offer[0] == "kem-algorithms"}
     assert brisk == classical - dhkem | post_quantum
@@ -137,7 +155,7 @@ def test_the_documented_differences(host):
     assert (stock["properties"], brisk["properties"]) == (False, True)
 
 
-@pytest.mark.parametrize("module", ["curve25519", "mlkem"])
+@pytest.mark.parametrize("module", ["curve25519", "mlkem", "mldsa"])
 def test_bad_input_fails_with_its_reason(host, module):
     for reason, outcome, errors in run_scenario(host, host.brisk(), f"{module}.bad_input").steps:
         assert not outcome

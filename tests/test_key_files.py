@@ -7,7 +7,7 @@ import pytest
 from e2e.openssl import RunError
 from tests.builds import SYSTEM, Host, vector_file
 
-ALGORITHMS = ["ML-KEM-512", "ML-KEM-768", "ML-KEM-1024"]
+ALGORITHMS = ["ML-KEM-512", "ML-KEM-768", "ML-KEM-1024", "ML-DSA-44", "ML-DSA-65", "ML-DSA-87"]
 LAYOUTS = "seed-priv", "priv-only", "seed-only", "oqskeypair", "bare-seed", "bare-priv"
 REFERENCE = Host("3.5")
 OLDER_HOSTS = pytest.mark.parametrize(
@@ -103,6 +103,9 @@ BAD_KEYS = {
     "bad-ML-KEM-512-2": "fails the pairwise test",
     "bad-ML-KEM-512-3": "wrong hash of its public key",
     "bad-ML-KEM-512-4": "private key does not match its seed",
+    "bad-ML-DSA-44-1": "private key does not match its seed",
+    "bad-ML-DSA-44-2": "wrong hash of its public key",
+    "bad-ML-DSA-44-3": "t0 does not follow from s1 and s2",
 }
 
 

@@ -2,6 +2,7 @@
  * each call and imports the peer's key. The others reuse one context, as `openssl speed` does. */
 #include <string.h>
 
+#include <openssl/core_names.h>
 #include <openssl/err.h>
 #include <openssl/provider.h>
 
@@ -19,7 +20,7 @@ typedef struct {
     const char *algorithm;
     EVP_PKEY_CTX *generator;
     EVP_PKEY *own, *peers[INPUTS];
-    EVP_PKEY_CTX *deriver, *decapsulator;
+    EVP_PKEY_CTX *importer, *deriver, *decapsulator;
     EVP_MD_CTX *signer;
     bytes public_keys[INPUTS], outputs[INPUTS];
 } fixture;
@@ -166,6 +167,21 @@ static bool set_up_and_encapsulate(void *state, size_t index)
     return ok;
 }
 
+/* A new key still needs a context of its own to encapsulate in. */
+static bool encapsulate(void *state, size_t index)
+{
+    fixture *with = state;
+    bytes *raw = &with->public_keys[index], ciphertext;
+    OSSL_PARAM params[] = {OSSL_PARAM_octet_string(OSSL_PKEY_PARAM_PUB_KEY, raw->data, raw->size),
+                           OSSL_PARAM_END};
+    EVP_PKEY *peer = NULL;
+    bool ok = EVP_PKEY_fromdata(with->importer, &peer, EVP_PKEY_PUBLIC_KEY, params) > 0 &&
+              encapsulate_to(with, peer, &ciphertext);
+
+    EVP_PKEY_free(peer);
+    return ok;
+}
+
 static EVP_PKEY_CTX *new_decapsulator(const fixture *with)
 {
     EVP_PKEY_CTX *context = EVP_PKEY_CTX_new_from_pkey(with->library, with->own, NULL);
@@ -202,8 +218,12 @@ void add_evp_kem(const evp_contender *who, const char *algorithm)
 {
     fixture *with = new_fixture(who, algorithm, prepare_ciphertext);
 
-    if (with != NULL)
-        with->decapsulator = new_decapsulator(with);
+    if (with == NULL)
+        return;
+    with->importer = EVP_PKEY_CTX_new_from_name(who->library, algorithm, NULL);
+    require(EVP_PKEY_fromdata_init(with->importer) > 0, "EVP_PKEY_fromdata_init");
+    with->decapsulator = new_decapsulator(with);
+    add(who, algorithm, "encaps", encapsulate, with);
     add(who, algorithm, "encaps" WITH_SET_UP, set_up_and_encapsulate, with);
     add(who, algorithm, "decaps", decapsulate, with);
     add(who, algorithm, "decaps" WITH_SET_UP, set_up_and_decapsulate, with);

@@ -16,7 +16,8 @@
 enum { THREADS = 8, ROUNDS = 150, CHILDREN = 20, LOADS = 25 };
 
 static OSSL_LIB_CTX *library;
-static EVP_PKEY *shared_exchange_key, *shared_signing_key, *shared_kem_key;
+static EVP_PKEY *shared_exchange_key, *shared_signing_key, *shared_kem_key,
+    *shared_lattice_signing_key;
 static bool may_be_stock;
 
 static void require(bool condition, const char *what)
@@ -58,7 +59,7 @@ static void derive(uint8_t secret[32], EVP_PKEY *own, EVP_PKEY *peer)
 static void sign_and_verify(EVP_PKEY *signer, const uint8_t message[32])
 {
     EVP_MD_CTX *signing = EVP_MD_CTX_new(), *verifying = EVP_MD_CTX_new();
-    uint8_t signature[64];
+    uint8_t signature[2420];
     size_t size = sizeof signature;
 
     require(EVP_DigestSignInit_ex(signing, NULL, NULL, library, NULL, signer, NULL) > 0 &&
@@ -97,8 +98,10 @@ static void work(int rounds)
         require(memcmp(ours, theirs, sizeof ours) == 0, "both sides agree");
         sign_and_verify(signing_key, ours);
         sign_and_verify(shared_signing_key, ours);
-        if (shared_kem_key != NULL)
+        if (shared_kem_key != NULL) {
             encapsulate_and_decapsulate(shared_kem_key);
+            sign_and_verify(shared_lattice_signing_key, ours);
+        }
         EVP_PKEY_free(exchange_key);
         EVP_PKEY_free(signing_key);
     }
@@ -122,6 +125,7 @@ static EVP_PKEY *generate_post_quantum(const char *algorithm)
 static void make_shared_keys(void)
 {
     shared_kem_key = generate_post_quantum("ML-KEM-768");
+    shared_lattice_signing_key = generate_post_quantum("ML-DSA-44");
     shared_exchange_key = generate("X25519");
     shared_signing_key = generate("ED25519");
 }
@@ -131,6 +135,7 @@ static void free_shared_keys(void)
     EVP_PKEY_free(shared_exchange_key);
     EVP_PKEY_free(shared_signing_key);
     EVP_PKEY_free(shared_kem_key);
+    EVP_PKEY_free(shared_lattice_signing_key);
 }
 
 static uint64_t counter(const char *name)

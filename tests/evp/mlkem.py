@@ -119,7 +119,9 @@ def hybrids():
         share = keys.key_param(key, "encoded-pub-key")
         peer = with_share(name, share)
         sent, secret = encapsulate(peer)
-        copy = keys.own_key(lib.EVP_PKEY_dup(key)) if lib.version != (4, 0) else key  # its own fails
+        copy = (
+            keys.own_key(lib.EVP_PKEY_dup(key)) if lib.version != (4, 0) else key
+        )  # its own fails
         yield (name, "sizes"), [len(share), len(sent), len(secret)]
         yield (
             (name, "figures"),

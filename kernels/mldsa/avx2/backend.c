@@ -1,0 +1,5 @@
+#include "base/vec256.h"
+
+#include "mldsa/vector.h"
+
+const mldsa_backend brisk_mldsa_avx2 = MLDSA_BACKEND(pack, unpack);

@@ -1,0 +1,230 @@
+/* ML-DSA key generation, expansion and checks (FIPS 204, Algorithms 6, 22 to 25, 32 and 33). */
+#include "mldsa/keys.h"
+
+const brisk_mldsa_set brisk_mldsa44 = {.k = 4,
+                                       .l = 4,
+                                       .eta = 2,
+                                       .tau = 39,
+                                       .omega = 80,
+                                       .challenge_bytes = 32,
+                                       .z_bits = 18,
+                                       .gamma2 = NARROW_GAMMA2};
+const brisk_mldsa_set brisk_mldsa65 = {.k = 6,
+                                       .l = 5,
+                                       .eta = 4,
+                                       .tau = 49,
+                                       .omega = 55,
+                                       .challenge_bytes = 48,
+                                       .z_bits = 20,
+                                       .gamma2 = WIDE_GAMMA2};
+const brisk_mldsa_set brisk_mldsa87 = {.k = 8,
+                                       .l = 7,
+                                       .eta = 2,
+                                       .tau = 60,
+                                       .omega = 75,
+                                       .challenge_bytes = 64,
+                                       .z_bits = 20,
+                                       .gamma2 = WIDE_GAMMA2};
+
+/* A public key is rho, then t1. A private key is rho, K, tr, s1, s2, then t0. */
+enum { T1_OFFSET = 32, T1_BITS = 10, KEY_OFFSET = 32, TR_OFFSET = 64, S_OFFSET = 128 };
+enum { T0_BYTES = 32 * DROPPED_BITS, T0_TOP = 1 << (DROPPED_BITS - 1) };
+
+INLINE unsigned s_bits(const brisk_mldsa_set *set)
+{
+    return set->eta == 2 ? 3 : 4;
+}
+
+/* Of polynomial i of s1 and s2 together; t0 follows the last. */
+INLINE size_t s_offset(const brisk_mldsa_set *set, size_t i)
+{
+    return S_OFFSET + i * 32 * s_bits(set);
+}
+
+static void add_matrix_jobs(keccak_batch *batch, const mldsa_backend *backend,
+                            const brisk_mldsa_set *set, brisk_mldsa_verifier *verifier,
+                            const uint8_t rho[32])
+{
+    keccak_job job = {.function = BRISK_SHAKE128,
+                      .head = rho,
+                      .head_size = 32,
+                      .nonce_size = 2,
+                      .sampler = backend->sample_uniform,
+                      .wanted = N};
+
+    for (size_t row = 0; row < set->k; row++) {
+        for (size_t column = 0; column < set->l; column++) {
+            job.nonce = (uint16_t)(column | row << 8);
+            job.out = &verifier->rows[row * (set->l + 1) + column];
+            brisk_keccak_add(batch, &job);
+        }
+    }
+}
+
+/* Ends a row of the verifier. Overwrites t1. */
+static void set_t1(const mldsa_backend *backend, const brisk_mldsa_set *set,
+                   brisk_mldsa_verifier *verifier, size_t row, poly *t1)
+{
+    backend->add(t1, t1, t1, -1 - (1 << DROPPED_BITS));
+    backend->ntt(&verifier->rows[row * (set->l + 1) + set->l], t1);
+}
+
+/* The matrix fills the lanes that hashing the key leaves idle. */
+void brisk_mldsa_expand_public(brisk_level level, const brisk_mldsa_set *set,
+                               brisk_mldsa_verifier *verifier, const uint8_t *public_key)
+{
+    const mldsa_backend *backend = mldsa_backend_at(level);
+    ALIGNED(64) poly t1;
+    keccak_batch batch;
+
+    keccak_batch_init(&batch, level);
+    brisk_keccak_add(&batch, &(keccak_job){.function = BRISK_SHAKE256,
+                                           .head = public_key,
+                                           .head_size = BRISK_MLDSA_PUBLIC_BYTES(set->k),
+                                           .out = verifier->tr,
+                                           .wanted = 64});
+    add_matrix_jobs(&batch, backend, set, verifier, public_key);
+    brisk_keccak_wait(&batch, KECCAK_ALL_JOBS);
+    for (size_t row = 0; row < set->k; row++) {
+        backend->unpack(&t1, public_key + T1_OFFSET + row * 32 * T1_BITS, T1_BITS, 0);
+        set_t1(backend, set, verifier, row, &t1);
+    }
+}
+
+/* Until complete_keys() transforms them, the signer's parts hold s1 and s2 as they are. */
+INLINE poly *plain_parts(brisk_mldsa_signer *signer)
+{
+    return (poly *)signer->parts;
+}
+
+/* The matrix, and s1 and s2 too if there is a seed for them. */
+static NOINLINE void sample(brisk_level level, const brisk_mldsa_set *set,
+                            brisk_mldsa_verifier *verifier, brisk_mldsa_signer *signer,
+                            const uint8_t rho[32], const uint8_t *secret_seed)
+{
+    const mldsa_backend *backend = mldsa_backend_at(level);
+    keccak_job job = {.function = BRISK_SHAKE256,
+                      .head = secret_seed,
+                      .head_size = 64,
+                      .nonce_size = 2,
+                      .sampler = set->eta == 2 ? backend->sample_eta2 : backend->sample_eta4,
+                      .wanted = N};
+    keccak_batch batch;
+
+    keccak_batch_init(&batch, level);
+    add_matrix_jobs(&batch, backend, set, verifier, rho);
+    for (; secret_seed != NULL && job.nonce < set->l + set->k; job.nonce++) {
+        job.out = &plain_parts(signer)[job.nonce];
+        brisk_keccak_add(&batch, &job);
+    }
+    brisk_keccak_wait(&batch, KECCAK_ALL_JOBS);
+}
+
+/* Computes t from the matrix, s1 and s2, and with it the public key and the rest of the verifier
+ * and the signer. Writes t0 to `t0_out` if that is not NULL, and says whether the private key has
+ * it. */
+static NOINLINE bool complete_keys(brisk_level level, const brisk_mldsa_set *set,
+                                   uint8_t *public_key, brisk_mldsa_verifier *verifier,
+                                   brisk_mldsa_signer *signer, const uint8_t *private_key,
+                                   uint8_t *t0_out)
+{
+    const mldsa_backend *backend = mldsa_backend_at(level);
+    const size_t k = set->k, l = set->l;
+    const uint8_t *stored_t0 = private_key + s_offset(set, l + k);
+    uint64_t same = ~UINT64_C(0);
+    uint8_t packed[T0_BYTES];
+    ALIGNED(64) poly_ntt product;
+    ALIGNED(64) poly t, t0;
+
+    memcpy(signer->key, private_key + KEY_OFFSET, 32);
+    memcpy(public_key, private_key, 32);
+    for (size_t i = 0; i < l; i++)
+        backend->ntt(&signer->parts[i], &plain_parts(signer)[i]);
+    for (size_t i = 0; i < k; i++) {
+        uint8_t *t0_bytes = t0_out != NULL ? t0_out + i * T0_BYTES : packed;
+
+        backend->dot(&product, &verifier->rows[i * (l + 1)], signer->parts, l);
+        backend->inverse_ntt(&t, &product);
+        backend->add(&t, &t, &plain_parts(signer)[l + i], 1);
+        backend->ntt(&signer->parts[l + i], &plain_parts(signer)[l + i]);
+
+        backend->power2round(&t, &t0, &t);
+        backend->pack(t0_bytes, &t0, DROPPED_BITS, T0_TOP);
+        same &= mask_if_equal(t0_bytes, stored_t0 + i * T0_BYTES, T0_BYTES);
+        backend->ntt(&signer->parts[l + k + i], &t0);
+
+        brisk_declassify(&t, sizeof t); /* t1 is the public key */
+        backend->pack(public_key + T1_OFFSET + i * 32 * T1_BITS, &t, T1_BITS, 0);
+        set_t1(backend, set, verifier, i, &t);
+    }
+    brisk_keccak(level, BRISK_SHAKE256, verifier->tr, 64, public_key, BRISK_MLDSA_PUBLIC_BYTES(k));
+    return declassify_bool(same & 1); /* true of every real key */
+}
+
+static NOINLINE void keypair(brisk_level level, const brisk_mldsa_set *set, uint8_t *public_key,
+                             uint8_t *private_key, brisk_mldsa_verifier *verifier,
+                             brisk_mldsa_signer *signer, const uint8_t seed[32])
+{
+    struct {
+        uint8_t rho[32], secret_seed[64], key[32];
+    } expanded;
+    uint8_t input[34] = {[32] = (uint8_t)set->k, [33] = (uint8_t)set->l};
+    size_t parts = set->l + set->k;
+
+    memcpy(input, seed, 32);
+    brisk_keccak(level, BRISK_SHAKE256, (uint8_t *)&expanded, sizeof expanded, input, sizeof input);
+    brisk_declassify(expanded.rho, 32); /* part of the public key */
+    sample(level, set, verifier, signer, expanded.rho, expanded.secret_seed);
+
+    memcpy(private_key, expanded.rho, 32);
+    memcpy(private_key + KEY_OFFSET, expanded.key, 32);
+    for (size_t i = 0; i < parts; i++)
+        mldsa_backend_at(level)->pack(private_key + s_offset(set, i), &plain_parts(signer)[i],
+                                      s_bits(set), (int32_t)set->eta);
+    complete_keys(level, set, public_key, verifier, signer, private_key,
+                  private_key + s_offset(set, parts));
+    memcpy(private_key + TR_OFFSET, verifier->tr, 64);
+}
+
+void brisk_mldsa_keypair(brisk_level level, const brisk_mldsa_set *set, uint8_t *public_key,
+                         uint8_t *private_key, brisk_mldsa_verifier *verifier,
+                         brisk_mldsa_signer *signer, const uint8_t seed[BRISK_MLDSA_SEED_BYTES])
+{
+    keypair(level, set, public_key, private_key, verifier, signer, seed);
+    wipe_traces(level);
+}
+
+static NOINLINE brisk_mldsa_verdict expand_private(brisk_level level, const brisk_mldsa_set *set,
+                                                   uint8_t *public_key,
+                                                   brisk_mldsa_verifier *verifier,
+                                                   brisk_mldsa_signer *signer,
+                                                   const uint8_t *private_key)
+{
+    const mldsa_backend *backend = mldsa_backend_at(level);
+    const int32_t eta = (int32_t)set->eta;
+    unsigned too_large = 0;
+
+    for (size_t i = 0; i < set->l + set->k; i++) {
+        backend->unpack(&plain_parts(signer)[i], private_key + s_offset(set, i), s_bits(set), eta);
+        too_large |= backend->reaches(&plain_parts(signer)[i], eta + 1);
+    }
+    if (declassify_bool(too_large)) /* false of every real key */
+        return BRISK_MLDSA_KEY_OUT_OF_RANGE;
+    sample(level, set, verifier, signer, private_key, NULL);
+    if (!complete_keys(level, set, public_key, verifier, signer, private_key, NULL))
+        return BRISK_MLDSA_KEY_WRONG_T0;
+    return memcmp(private_key + TR_OFFSET, verifier->tr, 64) == 0 ? BRISK_MLDSA_KEY_OK
+                                                                  : BRISK_MLDSA_KEY_WRONG_HASH;
+}
+
+brisk_mldsa_verdict brisk_mldsa_expand_private(brisk_level level, const brisk_mldsa_set *set,
+                                               uint8_t *public_key, brisk_mldsa_verifier *verifier,
+                                               brisk_mldsa_signer *signer,
+                                               const uint8_t *private_key)
+{
+    brisk_mldsa_verdict verdict =
+        expand_private(level, set, public_key, verifier, signer, private_key);
+
+    wipe_traces(level);
+    return verdict;
+}
