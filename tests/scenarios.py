@@ -7,6 +7,8 @@ from dataclasses import dataclass
 
 from e2e.openssl import ROOT
 
+GENERIC = "provider signature failure"  # libcrypto adds it from 3.5, whoever failed
+
 
 @dataclass(frozen=True)
 class Run:
@@ -54,6 +56,6 @@ def assert_same_as_stock(stock, brisk):
             )
         elif not has_failure(expected) and errors and not their_errors:
             differences.append(f"{label}: left {errors}")
-        elif not expected and their_errors and not errors:
+        elif not expected and not errors and any(GENERIC not in error for error in their_errors):
             differences.append(f"{label}: no reason, where stock gives {their_errors}")
     assert not differences, f"{len(differences)} differences:\n" + "\n".join(differences[:8])

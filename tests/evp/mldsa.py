@@ -78,7 +78,7 @@ def parameters():
         {"message-encoding": 0, "context-string": b"c"},
     ]
     for values in choices:
-        for message in None, b"m", bytes(64), bytes(65):
+        for message in b"", b"m", bytes(64), bytes(65):
             signature = sign(key, message, FIXED | values)
             yield (values, message), signature
             yield (
@@ -94,6 +94,7 @@ def contexts():
         yield ("room", room), sign_in(start("Sign", key, FIXED), b"m", room)
     for wrong in b"", signature[:-1], signature + b"\0", signature[:-1] + b"\xff":
         yield ("malformed", len(wrong)), verify(key, wrong, b"m")
+    yield "no message", sign(key, None, FIXED)
     yield "a digest", bool(start("Sign", key, digest="SHA512"))
     yield "no private half", sign(from_data(SETS[1], {"pub": raw_public(key)}), b"m")
     yield (
