@@ -28,8 +28,9 @@ all: $(BUILD)/brisk.so $(BUILD)/libbrisk.a $(BUILD)/openssl.cnf
 
 # Flags
 
-X86_64 := $(findstring x86_64,$(shell $(CC) -dumpmachine 2>/dev/null))
-LEVELS := portable $(if $(X86_64),avx2 avx512)
+MACHINE := $(shell $(CC) -dumpmachine 2>/dev/null)
+X86_64 := $(filter x86_64-%,$(MACHINE))
+LEVELS := portable $(if $(X86_64),avx2 avx512) $(if $(filter aarch64-%,$(MACHINE)),aarch64)
 
 # A file gets these only if it lies in a folder of that name.
 FLAGS_avx2 := -mavx2 -mbmi -mbmi2 -madx -mpopcnt

@@ -4,7 +4,7 @@
 
 #include <openssl/prov_ssl.h>
 
-#include "provider/key.h"
+#include "provider/sm2.h"
 
 enum { NO_LIMIT = 0, NEVER = -1 };
 
@@ -24,6 +24,8 @@ static const tls_name groups[] = {
     {&p256_mlkem768_key, "SecP256r1MLKEM768", 0x11eb},
     {&x25519_mlkem768_key, "X25519MLKEM768", 0x11ec},
     {&p384_mlkem1024_key, "SecP384r1MLKEM1024", 0x11ed},
+    {&curve_sm2_key, "curveSM2", 0x0029},
+    {&sm2_mlkem768_key, "curveSM2MLKEM768", 0x11ee},
     {0},
 };
 
@@ -39,16 +41,19 @@ static OSSL_PARAM text_param(const char *name, const char *value)
     return OSSL_PARAM_construct_utf8_string(name, (char *)value, 0);
 }
 
-/* A KEM is for TLS 1.3 only. */
+/* Only X25519 is older than TLS 1.3. */
 static bool advertise_group(tls_name group, OSSL_CALLBACK *callback, void *argument)
 {
     unsigned security_bits = (unsigned)group.type->security_bits,
              is_kem = group.type->encapsulate != NULL;
-    int min_tls = is_kem ? TLS1_3_VERSION : TLS1_VERSION, max_tls = NO_LIMIT;
-    int min_dtls = is_kem ? NEVER : DTLS1_VERSION, max_dtls = is_kem ? NEVER : NO_LIMIT;
+    bool is_old = group.type == &x25519_key;
+    int min_tls = is_old ? TLS1_VERSION : TLS1_3_VERSION, max_tls = NO_LIMIT;
+    int min_dtls = is_old ? DTLS1_VERSION : NEVER, max_dtls = is_old ? NO_LIMIT : NEVER;
+    /* libssl hands this to key generation as the name of the curve. */
+    const char *curve = group.type == &curve_sm2_key ? sm2_key.name : group.type->name;
     const OSSL_PARAM params[] = {
         text_param(OSSL_CAPABILITY_TLS_GROUP_NAME, group.name),
-        text_param(OSSL_CAPABILITY_TLS_GROUP_NAME_INTERNAL, group.type->name),
+        text_param(OSSL_CAPABILITY_TLS_GROUP_NAME_INTERNAL, curve),
         text_param(OSSL_CAPABILITY_TLS_GROUP_ALG, group.type->name),
         OSSL_PARAM_uint(OSSL_CAPABILITY_TLS_GROUP_ID, &group.code_point),
         OSSL_PARAM_uint(OSSL_CAPABILITY_TLS_GROUP_SECURITY_BITS, &security_bits),

@@ -9,6 +9,7 @@
 #include "provider/key_exchange.h"
 #include "provider/key_management.h"
 #include "provider/mldsa_signature.h"
+#include "provider/sm2.h"
 
 #define PROPERTIES "provider=brisk,brisk.prefer=yes"
 
@@ -64,6 +65,13 @@ static const struct implementation {
     {&mldsa44_key, OSSL_OP_SIGNATURE, .callbacks = mldsa44_signature},
     {&mldsa65_key, OSSL_OP_SIGNATURE, .callbacks = mldsa65_signature},
     {&mldsa87_key, OSSL_OP_SIGNATURE, .callbacks = mldsa87_signature},
+
+    {&sm2_mlkem768_key, OSSL_OP_KEM, .callbacks = kem},
+    {&sm2_key, OSSL_OP_KEYMGMT, .callbacks = sm2_key_management},
+    {&sm2_key, OSSL_OP_SIGNATURE, .callbacks = sm2_signature},
+    {&sm2_key, OSSL_OP_ASYM_CIPHER, .callbacks = sm2_cipher},
+    {&curve_sm2_key, OSSL_OP_KEYMGMT, .callbacks = curve_sm2_key_management},
+    {&curve_sm2_key, OSSL_OP_KEYEXCH, .callbacks = key_exchange},
     /* clang-format on */
 };
 

@@ -5,6 +5,7 @@
 #include <openssl/param_build.h>
 
 #include "provider/curve25519_keys.h"
+#include "provider/sm2.h"
 
 static bool x25519_generate(half_view half)
 {
@@ -30,7 +31,40 @@ static bool x25519_derive_half(half_view own, half_view peer, uint8_t *shared)
 const classical_half x25519_half = {
     "X25519", 32, 32, x25519_generate, x25519_complete, x25519_accept_public, x25519_derive_half};
 
-/* The host does the NIST curves. Points are uncompressed, and scalars big-endian. */
+/* From here on points are uncompressed, and scalars big-endian. */
+
+static bool sm2_generate(half_view half)
+{
+    half.public_key[0] = POINT_CONVERSION_UNCOMPRESSED;
+    return sm2_make_keypair(half.provider, ALGORITHM_CURVE_SM2, half.private_key,
+                            half.public_key + 1);
+}
+
+static bool sm2_complete(half_view half)
+{
+    half.public_key[0] = POINT_CONVERSION_UNCOMPRESSED;
+    return sm2_public_key(half.provider, half.public_key + 1, half.private_key);
+}
+
+static bool sm2_accept_public(half_view half)
+{
+    uint8_t point[BRISK_SM2_POINT_BYTES];
+
+    return (half.public_key[0] == POINT_CONVERSION_UNCOMPRESSED ||
+            FAIL(half.provider, INVALID_KEY, "not an uncompressed point on SM2")) &&
+           sm2_decode_point(half.provider, point,
+                            (byte_view){half.public_key, half.kind->public_size});
+}
+
+static bool sm2_derive_half(half_view own, half_view peer, uint8_t *shared)
+{
+    return sm2_derive(own.provider, shared, own.private_key, peer.public_key + 1);
+}
+
+const classical_half sm2_half = {
+    "SM2", 65, 32, sm2_generate, sm2_complete, sm2_accept_public, sm2_derive_half};
+
+/* The host does the NIST curves. */
 
 static EVP_PKEY_CTX *new_ec_context(half_view half)
 {

@@ -26,6 +26,6 @@ struct classical_half {
 
 enum { MAX_HALF_PUBLIC_BYTES = 97, MAX_HALF_PRIVATE_BYTES = 48 };
 
-extern const classical_half x25519_half, p256_half, p384_half;
+extern const classical_half x25519_half, p256_half, p384_half, sm2_half;
 
 #endif

@@ -54,6 +54,11 @@ static bool x25519_complete(key *self)
     return self->has_public || x25519_public_key(self->provider, self->public_key, self->secret);
 }
 
+static bool x25519_exchange(const key *own, const key *peer, uint8_t *shared)
+{
+    return x25519_derive(own->provider, shared, own->secret, peer->public_key);
+}
+
 static bool x25519_is_pair(const key *self)
 {
     uint8_t public_key[KEY_BYTES];
@@ -113,6 +118,7 @@ const key_type x25519_key = {
     .public_size = KEY_BYTES,
     .private_size = KEY_BYTES,
     .secret_size = KEY_BYTES,
+    .shared_size = KEY_BYTES,
     .bits = 253,
     .security_bits = 128,
     .max_output_size = KEY_BYTES,
@@ -121,6 +127,7 @@ const key_type x25519_key = {
     .generate = x25519_generate,
     .complete = x25519_complete,
     .is_pair = x25519_is_pair,
+    .derive = x25519_exchange,
 };
 
 const key_type ed25519_key = {

@@ -64,11 +64,7 @@ static int decode(const provider *owner, const key_type *type, bool is_private, 
 {
     uint8_t start[KEY_FILE_START_BYTES];
 
-    if (!read_exactly(owner, in, start, sizeof start) || !key_file_names_type(type, start))
-        return 1;
-    /* After the outer header, a private key has its version and a public one its algorithm. */
-    uint8_t first_tag = start[start[1] < 0x80 ? 2 : 2 + (start[1] & 3)];
-    if (first_tag != (is_private ? V_ASN1_INTEGER : V_ASN1_CONSTRUCTED | V_ASN1_SEQUENCE))
+    if (!read_exactly(owner, in, start, sizeof start) || !key_file_is_for(type, is_private, start))
         return 1;
 
     size_t size = der_size(start);

@@ -18,6 +18,8 @@ const OSSL_ITEM reason_strings[] = {
     {REASON_KEY_IS_SET, "the key cannot be changed"},
     {REASON_BAD_ENCODING, "bad encoding"},
     {REASON_NO_PASSPHRASE, "unable to get passphrase"},
+    {REASON_BAD_SIGNATURE, "bad signature"},
+    {REASON_DECRYPTION_FAILED, "decryption failed"},
     {0, NULL},
 };
 

@@ -23,6 +23,8 @@ typedef enum {
     REASON_KEY_IS_SET,
     REASON_BAD_ENCODING,
     REASON_NO_PASSPHRASE,
+    REASON_BAD_SIGNATURE,
+    REASON_DECRYPTION_FAILED,
 } error_reason;
 
 extern const OSSL_ITEM reason_strings[];

@@ -1,5 +1,5 @@
 /* The TLS hybrids of ML-KEM and Diffie-Hellman. Keys, ciphertexts and secrets are those of the two
- * halves, joined: ML-KEM's first with X25519, and second with a NIST curve. */
+ * halves, joined: ML-KEM's first with X25519, and second with any other curve. */
 #include <string.h>
 
 #include <openssl/evp.h>
@@ -128,6 +128,7 @@ static const OSSL_PARAM generation[] = {KEY_PROPERTIES_PARAM, OSSL_PARAM_END};
 static const hybrid with_x25519 = {{&brisk_mlkem768, 0, 0}, &x25519_half};
 static const hybrid with_p256 = {{&brisk_mlkem768, 65, 32}, &p256_half};
 static const hybrid with_p384 = {{&brisk_mlkem1024, 97, 48}, &p384_half};
+static const hybrid with_sm2 = {{&brisk_mlkem768, 65, 32}, &sm2_half};
 
 const key_type x25519_mlkem768_key =
     HYBRID_KEY("X25519MLKEM768", ALGORITHM_X25519_MLKEM768, 3, 32, 32, with_x25519);
@@ -135,3 +136,5 @@ const key_type p256_mlkem768_key =
     HYBRID_KEY("SecP256r1MLKEM768", ALGORITHM_P256_MLKEM768, 3, 65, 32, with_p256);
 const key_type p384_mlkem1024_key =
     HYBRID_KEY("SecP384r1MLKEM1024", ALGORITHM_P384_MLKEM1024, 4, 97, 48, with_p384);
+const key_type sm2_mlkem768_key =
+    HYBRID_KEY("curveSM2MLKEM768", ALGORITHM_SM2_MLKEM768, 3, 65, 32, with_sm2);

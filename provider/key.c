@@ -30,7 +30,9 @@ key *key_new(const provider *owner, const key_type *type)
 
 static void make_empty(key *self)
 {
-    if (self->secret != NULL)
+    if (self->type->is_strict)
+        OPENSSL_clear_free(self->secret, self->type->secret_size);
+    else if (self->secret != NULL)
         OPENSSL_secure_clear_free(self->secret, self->type->secret_size);
     EVP_PKEY_free(self->delegate);
     self->secret = NULL;
@@ -54,9 +56,13 @@ void key_hold(key **holder, key *self)
     *holder = self;
 }
 
+/* A few post-quantum keys would fill a typical secure heap, and then every private key in the
+ * process would fail. So those stay out of it, as OpenSSL 3.5's do. */
 static bool allocate_secret(key *self)
 {
-    self->secret = OPENSSL_secure_zalloc(self->type->secret_size);
+    size_t size = self->type->secret_size;
+
+    self->secret = self->type->is_strict ? OPENSSL_zalloc(size) : OPENSSL_secure_zalloc(size);
     return self->secret != NULL ||
            FAIL(self->provider, OUT_OF_MEMORY, "%s private key", self->type->name);
 }

@@ -16,7 +16,7 @@ typedef struct {
     atomic_uint references;
     bool has_public, has_seed;
     /* NULL without a private half. It is the private key as OpenSSL exports it, then room for the
-     * seed, then what the type derives. Lives in the secure heap, if the program has made one. */
+     * seed, then what the type derives.  */
     uint8_t *secret;
     void *expanded;     /* what the type derives from the public half */
     EVP_PKEY *delegate; /* a part of the key that the host holds, or NULL */
@@ -59,7 +59,7 @@ struct key_type {
     const char *name;
     const char *names; /* all of OpenSSL's, joined by colons */
     algorithm_id algorithm;
-    size_t public_size, private_size, seed_size, secret_size, expanded_size;
+    size_t public_size, private_size, seed_size, secret_size, expanded_size, shared_size;
     int bits, security_bits, security_category, max_output_size;
     bool is_exchanged; /* TLS sends its public half as "encoded-pub-key" */
     /* OpenSSL's post-quantum keys are set once, from parts that must agree. Its older ones can be
@@ -81,8 +81,10 @@ struct key_type {
     /* Answers a parameter that only this type has. May be NULL. */
     bool (*get_own_param)(OSSL_PARAM *param);
 
+    /* For a key exchange. The secret has shared_size bytes. */
+    bool (*derive)(const key *own, const key *peer, uint8_t *shared);
+
     /* For a KEM. The ciphertext has max_output_size bytes. */
-    size_t shared_size;
     bool (*encapsulate)(const key *self, uint8_t *ciphertext, uint8_t *shared,
                         const uint8_t random[32]);
     bool (*decapsulate)(const key *self, uint8_t *shared, const uint8_t *ciphertext);
@@ -90,8 +92,9 @@ struct key_type {
 
 /* One line here gives a type its key management, and in the first list its key files too. */
 #define EACH_KEY_FILE_TYPE(X) X(mlkem512) X(mlkem768) X(mlkem1024) X(mldsa44) X(mldsa65) X(mldsa87)
-#define EACH_KEY_TYPE(X) \
-    EACH_KEY_FILE_TYPE(X) X(x25519) X(ed25519) X(x25519_mlkem768) X(p256_mlkem768) X(p384_mlkem1024)
+#define EACH_KEY_TYPE(X)  \
+    EACH_KEY_FILE_TYPE(X) \
+    X(x25519) X(ed25519) X(x25519_mlkem768) X(p256_mlkem768) X(p384_mlkem1024) X(sm2_mlkem768)
 
 #define DECLARE_KEY_TYPE(name) extern const key_type name##_key;
 EACH_KEY_TYPE(DECLARE_KEY_TYPE)

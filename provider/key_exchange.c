@@ -1,9 +1,9 @@
-/* X25519 key exchange. */
+/* Key exchange, for every key_type that can derive. */
 #include "provider/key_exchange.h"
 
 #include <openssl/crypto.h>
 
-#include "provider/curve25519_keys.h"
+#include "provider/key.h"
 
 typedef struct {
     const provider *provider;
@@ -42,8 +42,8 @@ static void *duplicate(void *context)
 
 static bool hold(const exchange *self, key **holder, key *given)
 {
-    if (given == NULL || given->type != &x25519_key)
-        return FAIL(self->provider, MISSING_KEY, "X25519 needs an X25519 key on each side");
+    if (given == NULL || given->type->derive == NULL)
+        return FAIL(self->provider, MISSING_KEY, "an exchange needs a key of its own type");
     key_hold(holder, given);
     return true;
 }
@@ -66,15 +66,15 @@ static int derive(void *context, unsigned char *secret, size_t *size, size_t roo
 {
     const exchange *self = context;
 
-    if (self->own == NULL || self->peer == NULL)
-        return FAIL(self->provider, MISSING_KEY, "X25519 needs a private key and a peer's key");
+    if (self->own == NULL || self->peer == NULL || self->own->type != self->peer->type)
+        return FAIL(self->provider, MISSING_KEY, "an exchange needs two keys of one type");
     if (!key_require_private(self->own))
         return 0;
-    if (secret != NULL &&
-        (!provider_check_room(self->provider, "shared secret", room, BRISK_CURVE25519_KEY_BYTES) ||
-         !x25519_derive(self->provider, secret, self->own->secret, self->peer->public_key)))
+    if (secret != NULL && (!provider_check_room(self->provider, "shared secret", room,
+                                                self->own->type->shared_size) ||
+                           !self->own->type->derive(self->own, self->peer, secret)))
         return 0;
-    *size = BRISK_CURVE25519_KEY_BYTES;
+    *size = self->own->type->shared_size;
     return 1;
 }
 

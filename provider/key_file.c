@@ -2,13 +2,28 @@
 
 #include <string.h>
 
-enum { SEQUENCE = 0x30, BIT_STRING = 0x03, OCTET_STRING = 0x04, SEED_CHOICE = 0x80 };
+enum {
+    SEQUENCE = 0x30,
+    INTEGER = 0x02,
+    BIT_STRING = 0x03,
+    OCTET_STRING = 0x04,
+    SEED_CHOICE = 0x80
+};
+enum { ATTRIBUTES_FIELD = 0xa0, PUBLIC_KEY_FIELD = 0x81 };
 enum { LONG_HEADER = 4, SHORT_HEADER = 2, OID_BYTES = sizeof((key_file_format){0}.oid_der) };
 enum { PUBLIC_PREFIX = LONG_HEADER + SHORT_HEADER + OID_BYTES + LONG_HEADER + 1 };
 
-bool key_file_names_type(const key_type *type, const uint8_t start[KEY_FILE_START_BYTES])
+bool key_file_is_for(const key_type *type, bool is_private,
+                     const uint8_t start[KEY_FILE_START_BYTES])
 {
-    return memmem(start, KEY_FILE_START_BYTES, type->file->oid_der, OID_BYTES) != NULL;
+    const uint8_t *next = start + (start[1] == 0x82 ? 4 : start[1] == 0x81 ? 3 : 2);
+
+    /* A private key has a version, 0 or 1, before its algorithm. */
+    if (is_private && (next[0] != INTEGER || next[1] != 1 || next[2] > 1))
+        return false;
+    next += is_private ? 3 : 0;
+    return start[0] == SEQUENCE && next[0] == SEQUENCE &&
+           memcmp(next + SHORT_HEADER, type->file->oid_der, OID_BYTES) == 0;
 }
 
 bool key_file_suits(int selection, int half)
@@ -92,8 +107,7 @@ static size_t both_length(const key_type *type)
 static bool split_private(const key_type *type, byte_view in, key_parts *out)
 {
     if (in.size == type->seed_size || skip_header(&in, SEED_CHOICE, type->seed_size)) {
-        if (in.size == type->seed_size)
-            out->seed = take(&in, type->seed_size);
+        out->seed = take(&in, type->seed_size);
     } else if (in.size == type->private_size ||
                skip_header(&in, OCTET_STRING, type->private_size)) {
         out->private_key = take(&in, type->private_size);
@@ -109,32 +123,49 @@ static bool split_private(const key_type *type, byte_view in, key_parts *out)
     return in.size == 0 && (out->seed.data != NULL || out->private_key.data != NULL);
 }
 
-static bool read_private_info(key *self, const PKCS8_PRIV_KEY_INFO *info)
+/* The contents of the next value, or nothing if it is malformed. */
+static byte_view next_value(byte_view *in, uint8_t *tag)
 {
-    const X509_ALGOR *algorithm;
-    const ASN1_OBJECT *oid;
-    const uint8_t *contents;
-    int size, parameters;
-    key_parts parts = {0};
+    const uint8_t *contents = in->data;
+    long length;
+    int number, class;
 
-    if (info == NULL || !PKCS8_pkey_get0(NULL, &contents, &size, &algorithm, info))
-        return FAIL(self->provider, BAD_ENCODING, "not a PrivateKeyInfo");
-    X509_ALGOR_get0(&oid, &parameters, NULL, algorithm);
-    if (parameters != V_ASN1_UNDEF || OBJ_length(oid) != OID_BYTES - SHORT_HEADER)
-        return FAIL(self->provider, BAD_ENCODING, "%s takes no parameters", self->type->name);
-    if (!split_private(self->type, (byte_view){contents, (size_t)size}, &parts))
-        return FAIL(self->provider, BAD_ENCODING,
-                    "no layout of a %s private key fits these %d bytes", self->type->name, size);
-    return key_set(self, &parts);
+    if (in->size == 0 ||
+        (ASN1_get_object(&contents, &length, &number, &class, (long)in->size) & 0x81) != 0)
+        return (byte_view){0};
+    *tag = in->data[0];
+    take(in, (size_t)(contents - in->data));
+    return take(in, (size_t)length);
 }
 
+/* By hand, since hosts before 3.5 refuse RFC 5958's second version, which may add the public key.
+ */
 bool key_file_read_private(key *self, byte_view der)
 {
-    PKCS8_PRIV_KEY_INFO *info = d2i_PKCS8_PRIV_KEY_INFO(NULL, &der.data, (long)der.size);
-    bool ok = read_private_info(self, info);
+    const key_type *type = self->type;
+    key_parts parts = {0};
+    uint8_t tag = 0;
+    byte_view fields = next_value(&der, &tag);
 
-    PKCS8_PRIV_KEY_INFO_free(info); /* which wipes it */
-    return ok;
+    next_value(&fields, &tag); /* the version */
+    if (next_value(&fields, &tag).size != OID_BYTES)
+        return FAIL(self->provider, BAD_ENCODING, "%s takes no parameters", type->name);
+    byte_view contents = next_value(&fields, &tag);
+    if (tag != OCTET_STRING || !split_private(type, contents, &parts))
+        return FAIL(self->provider, BAD_ENCODING,
+                    "no layout of a %s private key fits these %zu bytes", type->name,
+                    contents.size);
+
+    while (fields.size > 0) {
+        byte_view extra = next_value(&fields, &tag);
+
+        if (extra.data != NULL && tag == PUBLIC_KEY_FIELD && extra.size == 1 + type->public_size)
+            parts.public_key = (byte_view){extra.data + 1, type->public_size};
+        else if (extra.data == NULL || tag != ATTRIBUTES_FIELD)
+            return FAIL(self->provider, BAD_ENCODING, "unknown data follows the %s private key",
+                        type->name);
+    }
+    return key_set(self, &parts);
 }
 
 PKCS8_PRIV_KEY_INFO *key_file_private_info(const key *self)

@@ -9,9 +9,10 @@
 /* Longer than any of our keys, with room for attributes. */
 enum { MAX_KEY_FILE_BYTES = 16 * 1024 };
 
-/* Whether a PrivateKeyInfo or SubjectPublicKeyInfo that starts so names this type. */
+/* Whether this starts a PrivateKeyInfo, or a SubjectPublicKeyInfo, of the type. */
 enum { KEY_FILE_START_BYTES = 20 };
-bool key_file_names_type(const key_type *type, const uint8_t start[KEY_FILE_START_BYTES]);
+bool key_file_is_for(const key_type *type, bool is_private,
+                     const uint8_t start[KEY_FILE_START_BYTES]);
 
 /* Whether a codec for one half is the one that `selection` asks for. */
 bool key_file_suits(int selection, int half);

@@ -12,7 +12,7 @@ enum {
     KEYPAIR = OSSL_KEYMGMT_SELECT_KEYPAIR,
 };
 
-static void free_key(void *keydata)
+void free_key(void *keydata)
 {
     key_free(keydata);
 }

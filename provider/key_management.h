@@ -5,6 +5,7 @@
 #include "provider/key.h"
 
 OSSL_FUNC_keymgmt_export_fn export_key;
+OSSL_FUNC_keymgmt_free_fn free_key;
 
 #define DECLARE_KEY_MANAGEMENT(name) extern const OSSL_DISPATCH name##_key_management[];
 EACH_KEY_TYPE(DECLARE_KEY_MANAGEMENT)

@@ -48,10 +48,10 @@ static void free_signing(void *context)
 
 static bool keep_signature(signing *self, byte_view signature)
 {
-    OPENSSL_free(self->signature);
-    self->signature = provider_alloc(self->provider, signature.size + 1);
-    self->signature_size = self->signature != NULL ? signature.size : 0;
-    return self->signature != NULL && memcpy(self->signature, signature.data, signature.size);
+    if (!provider_keep(self->provider, &self->signature, signature))
+        return false;
+    self->signature_size = signature.size;
+    return true;
 }
 
 static void *duplicate(void *context)

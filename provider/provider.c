@@ -15,6 +15,19 @@ void *provider_alloc(const provider *self, size_t size)
     return memory;
 }
 
+bool provider_keep(const provider *self, uint8_t **copy, byte_view value)
+{
+    uint8_t *made = provider_alloc(self, value.size + 1);
+
+    if (made == NULL)
+        return false;
+    if (value.size > 0)
+        memcpy(made, value.data, value.size);
+    OPENSSL_free(*copy);
+    *copy = made;
+    return true;
+}
+
 bool provider_random(const provider *self, uint8_t *out, size_t size)
 {
     return host_random((void *)&self->host, out, size) ||

@@ -14,12 +14,21 @@ typedef struct {
     struct status_params *status_params;
 } provider;
 
+/* A parameter's value, valid while the parameter is. */
+typedef struct {
+    const uint8_t *data;
+    size_t size;
+} byte_view;
+
 extern const OSSL_PARAM no_params[];
 
 /* These queue an error when they fail. */
 
 /* Zeroed memory, for OPENSSL_free(). */
 void *provider_alloc(const provider *self, size_t size);
+
+/* Replaces *copy, which may be NULL, with a terminated copy of the value for OPENSSL_free(). */
+bool provider_keep(const provider *self, uint8_t **copy, byte_view value);
 
 bool provider_random(const provider *self, uint8_t *out, size_t size);
 
@@ -31,12 +40,6 @@ bool provider_begin(const provider *self, algorithm_id algorithm, operation_id o
 
 bool provider_check_room(const provider *self, const char *what, size_t room, size_t needed);
 bool provider_check_length(const provider *self, const char *what, size_t length, size_t expected);
-
-/* A parameter's value, valid while the parameter is. */
-typedef struct {
-    const uint8_t *data;
-    size_t size;
-} byte_view;
 
 bool provider_read_bytes(const provider *self, const OSSL_PARAM *param, byte_view *out);
 bool provider_read_text(const provider *self, const OSSL_PARAM *param, byte_view *out);

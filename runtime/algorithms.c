@@ -3,11 +3,13 @@
 #include <brisk/curve25519.h>
 #include <brisk/mldsa.h>
 #include <brisk/mlkem.h>
+#include <brisk/sm2.h>
 
 enum {
     EXCHANGES = 1 << OPERATION_KEYGEN | 1 << OPERATION_DERIVE,
     SIGNS = 1 << OPERATION_KEYGEN | 1 << OPERATION_SIGN | 1 << OPERATION_VERIFY,
     ENCAPSULATES = 1 << OPERATION_KEYGEN | 1 << OPERATION_ENCAPSULATE | 1 << OPERATION_DECAPSULATE,
+    ENCRYPTS = 1 << OPERATION_ENCRYPT | 1 << OPERATION_DECRYPT,
     STORED = 1 << OPERATION_STORE_HIT | 1 << OPERATION_STORE_REFILL,
 };
 
@@ -17,10 +19,17 @@ static bool curve25519_self_test(brisk_level level, void *workspace)
     return brisk_curve25519_self_test(level);
 }
 
+static bool sm2_self_test(brisk_level level, void *workspace)
+{
+    (void)workspace;
+    return brisk_sm2_self_test(level);
+}
+
 const scheme_info schemes[SCHEME_COUNT] = {
     [SCHEME_CURVE25519] = {"curve25519", curve25519_self_test, 1},
     [SCHEME_MLKEM] = {"ml-kem", brisk_mlkem_self_test, BRISK_MLKEM_SELF_TEST_BYTES},
     [SCHEME_MLDSA] = {"ml-dsa", brisk_mldsa_self_test, BRISK_MLDSA_SELF_TEST_BYTES},
+    [SCHEME_SM2] = {"sm2", sm2_self_test, 1},
 };
 
 const algorithm_info algorithms[ALGORITHM_COUNT] = {
@@ -35,6 +44,9 @@ const algorithm_info algorithms[ALGORITHM_COUNT] = {
     [ALGORITHM_MLDSA44] = {"ml-dsa-44", SCHEME_MLDSA, SIGNS},
     [ALGORITHM_MLDSA65] = {"ml-dsa-65", SCHEME_MLDSA, SIGNS},
     [ALGORITHM_MLDSA87] = {"ml-dsa-87", SCHEME_MLDSA, SIGNS},
+    [ALGORITHM_SM2] = {"sm2", SCHEME_SM2, SIGNS | ENCRYPTS},
+    [ALGORITHM_CURVE_SM2] = {"curvesm2", SCHEME_SM2, EXCHANGES},
+    [ALGORITHM_SM2_MLKEM768] = {"curvesm2mlkem768", SCHEME_MLKEM, ENCAPSULATES},
 };
 
 const char *const operation_names[OPERATION_COUNT] = {
@@ -44,6 +56,8 @@ const char *const operation_names[OPERATION_COUNT] = {
     [OPERATION_VERIFY] = "verify",
     [OPERATION_ENCAPSULATE] = "encapsulate",
     [OPERATION_DECAPSULATE] = "decapsulate",
+    [OPERATION_ENCRYPT] = "encrypt",
+    [OPERATION_DECRYPT] = "decrypt",
     [OPERATION_STORE_HIT] = "store_hit",
     [OPERATION_STORE_REFILL] = "store_refill",
 };

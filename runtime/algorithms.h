@@ -8,7 +8,7 @@
 #include <brisk/level.h>
 
 /* Algorithms of one scheme share their kernels, and so their back end and its self-test. */
-typedef enum { SCHEME_CURVE25519, SCHEME_MLKEM, SCHEME_MLDSA, SCHEME_COUNT } scheme_id;
+typedef enum { SCHEME_CURVE25519, SCHEME_MLKEM, SCHEME_MLDSA, SCHEME_SM2, SCHEME_COUNT } scheme_id;
 
 typedef enum {
     ALGORITHM_X25519,
@@ -22,6 +22,9 @@ typedef enum {
     ALGORITHM_MLDSA44,
     ALGORITHM_MLDSA65,
     ALGORITHM_MLDSA87,
+    ALGORITHM_SM2,
+    ALGORITHM_CURVE_SM2,
+    ALGORITHM_SM2_MLKEM768,
     ALGORITHM_COUNT
 } algorithm_id;
 
@@ -32,6 +35,8 @@ typedef enum {
     OPERATION_VERIFY,
     OPERATION_ENCAPSULATE,
     OPERATION_DECAPSULATE,
+    OPERATION_ENCRYPT,
+    OPERATION_DECRYPT,
     OPERATION_STORE_HIT,    /* a key generation that found a pair waiting */
     OPERATION_STORE_REFILL, /* one that made a batch */
     OPERATION_COUNT

@@ -210,11 +210,51 @@ def mldsa_tables() -> str:
     )
 
 
+SM2_P = 2**256 - 2**224 - 2**96 + 2**64 - 1
+SM2_N = 0xFFFFFFFEFFFFFFFFFFFFFFFFFFFFFFFF7203DF6B21C6052B53BBF40939D54123
+SM2_B = 0x28E9FA9E9D9F5E344D5A9E4BCF6509A7F39789F515AB8F92DDBCBD414D940E93
+SM2_G = (
+    0x32C4AE2C1F1981195F9904466A39C9948FE30BBFF2660BE1715A4589334C74C7,
+    0xBC3736A2F4F6779C59BDCEE36B692153D0A9877CC62A474002DF32E52139F0A0,
+)
+
+
+def sm2_add(a: Point, b: Point) -> Point:
+    rise, run = (3 * a[0] ** 2 - 3, 2 * a[1]) if a == b else (b[1] - a[1], b[0] - a[0])
+    slope = rise * pow(run, -1, SM2_P)
+    x = (slope * slope - a[0] - b[0]) % SM2_P
+    return x, (slope * (a[0] - x) - a[1]) % SM2_P
+
+
+def sm2_tables() -> str:
+    def montgomery(value: int, modulus: int = SM2_P) -> str:
+        return "{" + words(limbs((value << 256) % modulus, 64, 4)) + "}"
+
+    comb_rows, base = [], SM2_G
+    for _ in range(43):
+        multiples = [base]
+        while len(multiples) < 32:
+            multiples.append(sm2_add(multiples[-1], base))
+        comb_rows.append(braces((braces(map(montgomery, point)) for point in multiples), ",\n "))
+        base = sm2_add(multiples[-1], multiples[-1])
+    curve = b"".join(value.to_bytes(32, "big") for value in (SM2_P - 3, SM2_B, *SM2_G))
+    table = braces(comb_rows, ",\n")
+    return (
+        '#include "sm2/backend.h"\n\n'
+        f"const u256 brisk_sm2_b = {montgomery(SM2_B)};\n"
+        f"const u256 brisk_sm2_r_squared_mod_p = {montgomery(2**256)};\n"
+        f"const u256 brisk_sm2_r_squared_mod_n = {montgomery(2**256, SM2_N)};\n\n"
+        f"const uint8_t brisk_sm2_curve_bytes[128] = {rows(list(curve), 16, '#04x')};\n\n"
+        f"ALIGNED(64) const affine brisk_sm2_comb[COMB_ROWS][COMB_ENTRIES] = {table};\n"
+    )
+
+
 OUTPUTS: dict[str, Callable[[], str]] = {
     "kernels/base/vec_tables.c": vector_tables,
     "kernels/keccak/tables.c": keccak_tables,
     "kernels/mlkem/tables.c": mlkem_tables,
     "kernels/mldsa/tables.c": mldsa_tables,
+    "kernels/sm2/tables.c": sm2_tables,
     "kernels/sha512/tables.c": sha512_tables,
     "kernels/curve25519/tables.c": curve25519_tables,
 }

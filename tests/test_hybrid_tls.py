@@ -9,7 +9,7 @@ import pytest
 
 from e2e.certificates import make_identity
 from e2e.load import Client
-from e2e.openssl import OpenSSL
+from e2e.openssl import ROOT, OpenSSL
 from e2e.servers import NGINX, UNBOUND, serving
 from tests.builds import SYSTEM, Host, built
 from tests.hello import HYBRID, X25519, answer_to, client_hello, offer_of
@@ -174,3 +174,15 @@ def test_a_bad_share_ends_one_handshake_with_an_alert(nginx_host, identity):
         Client(built("load-client"), SYSTEM.brisk(), "X25519MLKEM768").connect(server, 3)
         # A restarted worker would have lost the first.
         assert server.counters()["x25519mlkem768.encapsulate"] == 4
+
+
+def test_the_fragments_work_pasted_under_config_diagnostics(host, tmp_path):
+    names = ["brisk.cnf", "groups.cnf"] if host.version < (3, 5) else ["brisk.cnf"]
+    text = "".join((ROOT / "conf" / name).read_text() for name in names)
+    module, config = host.brisk().config.with_name("brisk.so"), tmp_path / "openssl.cnf"
+    config.write_text("config_diagnostics = 1\n" + text.replace("/path/to/brisk.so", str(module)))
+    assert offer_of(OpenSSL(config, host.prefix)) == offer_of(host.brisk())
+
+
+def test_post_quantum_keys_leave_a_small_secure_heap_alone(host):
+    assert run_scenario(host, host.brisk(), "instance.small_secure_heap").outcomes == {"held": 100}

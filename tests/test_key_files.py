@@ -6,6 +6,7 @@ import pytest
 
 from e2e.openssl import RunError
 from tests.builds import SYSTEM, Host, vector_file
+from tests.hello import sized
 
 ALGORITHMS = ["ML-KEM-512", "ML-KEM-768", "ML-KEM-1024", "ML-DSA-44", "ML-DSA-65", "ML-DSA-87"]
 LAYOUTS = "seed-priv", "priv-only", "seed-only", "oqskeypair", "bare-seed", "bare-priv"
@@ -162,3 +163,20 @@ def test_codecs_are_offered_only_where_the_host_has_none(host):
     assert ("@ brisk" in host.brisk().run("list", "-encoders", "-decoders")) == (
         host.version < (3, 5)
     )
+
+
+@OLDER_HOSTS
+def test_attributes_and_the_second_version_of_pkcs8(older, tmp_path):
+    brisk, key = older.brisk(), tmp_path / "key"
+    pem = brisk.run("genpkey", "-algorithm", ALGORITHMS[0])
+    key.write_text(pem)
+    public = der_of(brisk.run("pkey", "-in", key, "-pubout"))[-800:]
+
+    def read_with(version, extra):
+        key.write_bytes(b"\x30\x82" + sized(b"\2\1" + version + der_of(pem)[7:] + extra))
+        return brisk.run("pkey", "-inform", "DER", "-in", key)
+
+    assert read_with(b"\0", b"\xa0\0") == pem
+    assert read_with(b"\1", b"\x81\x82" + sized(b"\0" + public)) == pem
+    with pytest.raises(RunError, match="public key does not match"):
+        read_with(b"\1", b"\x81\x82" + sized(bytes(801)))

@@ -21,11 +21,15 @@
 #define SHUFFLE(type, a, b, ...) __builtin_shuffle(a, b, (type){__VA_ARGS__})
 #endif
 
-/* The initialiser of a scheme's back ends by level: prefix_portable, prefix_avx2 and so on. */
+/* The initialiser of a scheme's back ends by level: prefix_portable, prefix_avx2 and so on. The
+ * first form is for a scheme whose aarch64 level borrows the portable one. */
+#define BACKENDS_BY_LEVEL(prefix) BACKENDS_WITH_AARCH64(prefix, prefix##_portable)
 #ifdef __x86_64__
-#define BACKENDS_BY_LEVEL(prefix) {&prefix##_portable, &prefix##_avx2, &prefix##_avx512}
+#define BACKENDS_WITH_AARCH64(prefix, arm) {&prefix##_portable, &prefix##_avx2, &prefix##_avx512}
+#elif defined(__AARCH64EL__)
+#define BACKENDS_WITH_AARCH64(prefix, arm) {&prefix##_portable, [BRISK_AARCH64] = &(arm)}
 #else
-#define BACKENDS_BY_LEVEL(prefix) {&prefix##_portable}
+#define BACKENDS_WITH_AARCH64(prefix, arm) {&prefix##_portable}
 #endif
 
 /* States a bound at a seam. Compiled only with BRISK_DEBUG, since it may branch on secrets. */

@@ -4,7 +4,7 @@
 
 const char *brisk_level_name(brisk_level level)
 {
-    static const char *const names[BRISK_LEVEL_COUNT] = {"portable", "avx2", "avx512"};
+    static const char *const names[BRISK_LEVEL_COUNT] = {"portable", "avx2", "avx512", "aarch64"};
     return names[level];
 }
 
@@ -48,6 +48,13 @@ unsigned brisk_cpu_levels(void)
     if (!avx2)
         return 1 << BRISK_PORTABLE;
     return 1 << BRISK_PORTABLE | 1 << BRISK_AVX2 | (unsigned)(avx512 || MODELLED) << BRISK_AVX512;
+}
+
+#elif defined(__AARCH64EL__)
+
+unsigned brisk_cpu_levels(void)
+{
+    return 1 << BRISK_PORTABLE | 1 << BRISK_AARCH64;
 }
 
 #else

@@ -54,6 +54,12 @@ void brisk_wipe_registers(brisk_level level);
 void brisk_wipe_registers_portable(void), brisk_wipe_registers_avx2(void),
     brisk_wipe_registers_avx512(void);
 
+INLINE void wipe_traces(brisk_level level, size_t stack_size)
+{
+    brisk_wipe_registers(level);
+    brisk_wipe_stack(stack_size);
+}
+
 /* Marks bytes that derive from a secret as public; each use says why that is safe. It does nothing
  * here. The constant-time check links its own in its place, so it tests the objects that ship. */
 void brisk_declassify(const void *memory, size_t size);

@@ -76,7 +76,7 @@ static void set_term(public_sum *sum, int term, int window, int sign, scalar k)
     int carry = 0;
 
     for (int bit = 0; bit < 256;) {
-        uint64_t bits = scalar_bits_from(&k, bit);
+        uint64_t bits = u256_bits_from(&k, bit);
         /* A carry runs through ones as its absence does through zeros. */
         int skipped = __builtin_ctzll((carry ? ~bits : bits) | UINT64_C(1) << 48);
 

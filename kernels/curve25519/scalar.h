@@ -4,11 +4,9 @@
 
 #include <stdbool.h>
 
-#include "base/bytes.h"
+#include "base/u256.h"
 
-typedef struct {
-    uint64_t word[4]; /* least significant first */
-} scalar;
+typedef u256 scalar;
 
 #define GROUP_ORDER ((scalar){{0x5812631a5cf5d3ed, 0x14def9dea2f79cd6, 0, 0x1000000000000000}})
 
@@ -31,13 +29,6 @@ INLINE scalar scalar_clamped(const uint8_t bytes[32])
     a.word[0] &= ~UINT64_C(7);
     a.word[3] = (a.word[3] & ~(UINT64_C(1) << 63)) | UINT64_C(1) << 62;
     return a;
-}
-
-/* The 64 bits of k from `bit` up, where 0 <= bit < 256. */
-INLINE uint64_t scalar_bits_from(const scalar *k, int bit)
-{
-    uint64_t above = bit < 192 ? k->word[bit / 64 + 1] : 0;
-    return k->word[bit / 64] >> bit % 64 | above << 1 << (63 - bit % 64);
 }
 
 /* a < b. Variable time. */

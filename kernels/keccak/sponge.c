@@ -76,8 +76,7 @@ static NOINLINE void squeeze(brisk_keccak_state *state, uint8_t *out, size_t siz
 void brisk_keccak_squeeze(brisk_keccak_state *state, uint8_t *out, size_t size)
 {
     squeeze(state, out, size);
-    brisk_wipe_registers(state->level);
-    brisk_wipe_stack(SPONGE_STACK);
+    wipe_traces(state->level, SPONGE_STACK);
 }
 
 void brisk_keccak(brisk_level level, brisk_keccak_function function, uint8_t *out, size_t out_size,

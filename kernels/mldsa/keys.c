@@ -191,7 +191,7 @@ void brisk_mldsa_keypair(brisk_level level, const brisk_mldsa_set *set, uint8_t 
                          brisk_mldsa_signer *signer, const uint8_t seed[BRISK_MLDSA_SEED_BYTES])
 {
     keypair(level, set, public_key, private_key, verifier, signer, seed);
-    wipe_traces(level);
+    wipe_traces(level, MLDSA_STACK);
 }
 
 static NOINLINE brisk_mldsa_verdict expand_private(brisk_level level, const brisk_mldsa_set *set,
@@ -225,6 +225,6 @@ brisk_mldsa_verdict brisk_mldsa_expand_private(brisk_level level, const brisk_ml
     brisk_mldsa_verdict verdict =
         expand_private(level, set, public_key, verifier, signer, private_key);
 
-    wipe_traces(level);
+    wipe_traces(level, MLDSA_STACK);
     return verdict;
 }

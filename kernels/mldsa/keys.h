@@ -19,12 +19,6 @@ struct brisk_mldsa_signer {
 /* Stack that each operation on secrets wipes when it ends. */
 enum { MLDSA_STACK = 10 * 1024 };
 
-INLINE void wipe_traces(brisk_level level)
-{
-    brisk_wipe_registers(level);
-    brisk_wipe_stack(MLDSA_STACK);
-}
-
 INLINE int32_t gamma1_of(const brisk_mldsa_set *set)
 {
     return 1 << (set->z_bits - 1);

@@ -178,6 +178,6 @@ bool brisk_mldsa_sign(brisk_level level, const brisk_mldsa_set *set, uint8_t *si
     bool is_signed = sign(&s, signature, mu, random);
 
     wipe(work, sizeof *work);
-    wipe_traces(level);
+    wipe_traces(level, MLDSA_STACK);
     return is_signed;
 }

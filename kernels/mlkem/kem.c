@@ -101,7 +101,7 @@ void brisk_mlkem_encapsulate(brisk_level level, const brisk_mlkem_set *set, uint
                              const uint8_t random[BRISK_MLKEM_RANDOM_BYTES])
 {
     encapsulate(level, set, ciphertext, shared, expanded, random);
-    wipe_traces(level);
+    wipe_traces(level, MLKEM_STACK);
 }
 
 static NOINLINE void decapsulate(brisk_level level, const brisk_mlkem_set *set, uint8_t shared[32],
@@ -134,5 +134,5 @@ void brisk_mlkem_decapsulate(brisk_level level, const brisk_mlkem_set *set,
                              const brisk_mlkem_expanded *expanded, const uint8_t *ciphertext)
 {
     decapsulate(level, set, shared, private_key, expanded, ciphertext);
-    wipe_traces(level);
+    wipe_traces(level, MLKEM_STACK);
 }

@@ -89,7 +89,7 @@ void brisk_mlkem_keypair(brisk_level level, const brisk_mlkem_set *set, uint8_t 
                          brisk_mlkem_expanded *expanded, const uint8_t seed[BRISK_MLKEM_SEED_BYTES])
 {
     keypair(level, set, private_key, expanded, seed);
-    wipe_traces(level);
+    wipe_traces(level, MLKEM_STACK);
 }
 
 /* The matrix fills the lanes that hashing the key leaves idle. */
@@ -132,7 +132,7 @@ brisk_mlkem_verdict brisk_mlkem_check_private(brisk_level level, const brisk_mlk
     uint8_t ciphertext[BRISK_MLKEM_CIPHERTEXT_BYTES(MAX_K)], sent[32], received[32];
     bool in_range = secret_is_in_range(mlkem_backend_at(level), set->k, private_key);
 
-    wipe_traces(level);
+    wipe_traces(level, MLKEM_STACK);
     if (!in_range)
         return BRISK_MLKEM_KEY_OUT_OF_RANGE;
     if (memcmp(private_key + hash_offset(set->k), expanded->hash, 32) != 0)

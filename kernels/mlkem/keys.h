@@ -15,12 +15,6 @@ struct brisk_mlkem_expanded {
 /* Stack that each operation wipes when it ends. */
 enum { MLKEM_STACK = 14 * 1024 };
 
-INLINE void wipe_traces(brisk_level level)
-{
-    brisk_wipe_registers(level);
-    brisk_wipe_stack(MLKEM_STACK);
-}
-
 /* A private key is s, then these. */
 INLINE size_t hash_offset(size_t k)
 {

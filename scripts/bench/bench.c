@@ -107,6 +107,10 @@ int main(int argc, char **argv)
 
     add_curve25519_cases(&all);
     add_lattice_cases(&all);
+    for (const evp_contender *who = all.evp; who < all.evp + 2; who++) {
+        add_evp_keygen(who, "SM2");
+        add_evp_signatures(who, "SM2");
+    }
     for (long round = -1; round < rounds; round++) /* the first warms up, and is overwritten */
         for (size_t i = 0; i < case_count; i++)
             cases[i].microseconds[round < 0 ? 0 : round] = time_round(&cases[i]);

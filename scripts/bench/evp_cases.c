@@ -31,9 +31,30 @@ static EVP_PKEY *generate(const fixture *with)
     return EVP_PKEY_keygen(with->generator, &made) > 0 ? made : NULL;
 }
 
+/* SM2 has no raw form, and needs its curve named. The other algorithms ignore that. */
+static EVP_PKEY *import_in(EVP_PKEY_CTX *context, const bytes *raw)
+{
+    OSSL_PARAM params[] = {
+        OSSL_PARAM_octet_string(OSSL_PKEY_PARAM_PUB_KEY, (void *)raw->data, raw->size),
+        OSSL_PARAM_utf8_string(OSSL_PKEY_PARAM_GROUP_NAME, "SM2", 3),
+        OSSL_PARAM_END,
+    };
+    EVP_PKEY *made = NULL;
+
+    return EVP_PKEY_fromdata(context, &made, EVP_PKEY_PUBLIC_KEY, params) > 0 ? made : NULL;
+}
+
 static EVP_PKEY *import_peer(const fixture *with, size_t index)
 {
     const bytes *raw = &with->public_keys[index];
+
+    if (strcmp(with->algorithm, "SM2") == 0) {
+        EVP_PKEY_CTX *context = EVP_PKEY_CTX_new_from_name(with->library, "SM2", NULL);
+        EVP_PKEY *peer = EVP_PKEY_fromdata_init(context) > 0 ? import_in(context, raw) : NULL;
+
+        EVP_PKEY_CTX_free(context);
+        return peer;
+    }
     return EVP_PKEY_new_raw_public_key_ex(with->library, with->algorithm, NULL, raw->data,
                                           raw->size);
 }
@@ -65,8 +86,9 @@ static fixture *new_fixture(const evp_contender *who, const char *algorithm, pre
         EVP_PKEY *peer = generate(with);
         bytes *raw = &with->public_keys[i];
 
-        raw->size = MAX_BYTES;
-        require(peer != NULL && EVP_PKEY_get_raw_public_key(peer, raw->data, &raw->size) &&
+        require(peer != NULL &&
+                    EVP_PKEY_get_octet_string_param(peer, OSSL_PKEY_PARAM_PUB_KEY, raw->data,
+                                                    MAX_BYTES, &raw->size) &&
                     (prepare == NULL || prepare(with, peer, i)),
                 algorithm);
         with->peers[i] = peer;
@@ -170,13 +192,10 @@ static bool set_up_and_encapsulate(void *state, size_t index)
 /* A new key still needs a context of its own to encapsulate in. */
 static bool encapsulate(void *state, size_t index)
 {
-    fixture *with = state;
-    bytes *raw = &with->public_keys[index], ciphertext;
-    OSSL_PARAM params[] = {OSSL_PARAM_octet_string(OSSL_PKEY_PARAM_PUB_KEY, raw->data, raw->size),
-                           OSSL_PARAM_END};
-    EVP_PKEY *peer = NULL;
-    bool ok = EVP_PKEY_fromdata(with->importer, &peer, EVP_PKEY_PUBLIC_KEY, params) > 0 &&
-              encapsulate_to(with, peer, &ciphertext);
+    const fixture *with = state;
+    EVP_PKEY *peer = import_in(with->importer, &with->public_keys[index]);
+    bytes ciphertext;
+    bool ok = encapsulate_to(with, peer, &ciphertext);
 
     EVP_PKEY_free(peer);
     return ok;

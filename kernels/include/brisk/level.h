@@ -5,12 +5,18 @@
 #ifndef BRISK_LEVEL_H
 #define BRISK_LEVEL_H
 
-typedef enum { BRISK_PORTABLE, BRISK_AVX2, BRISK_AVX512, BRISK_LEVEL_COUNT } brisk_level;
+typedef enum {
+    BRISK_PORTABLE,
+    BRISK_AVX2,
+    BRISK_AVX512,
+    BRISK_AARCH64,
+    BRISK_LEVEL_COUNT
+} brisk_level;
 
 /* Bit n is set if this build, CPU and operating system can run level n. Slow in a VM: ask once. */
 unsigned brisk_cpu_levels(void);
 
-/* "portable", "avx2" or "avx512". */
+/* "portable", "avx2", "avx512" or "aarch64". */
 const char *brisk_level_name(brisk_level level);
 
 #endif

@@ -1,6 +1,6 @@
-/* One divstep, in constant time. See invert.c. */
-#ifndef BRISK_CURVE25519_DIVSTEP_H
-#define BRISK_CURVE25519_DIVSTEP_H
+/* One divstep, in constant time. See inversion.h. */
+#ifndef BRISK_BASE_DIVSTEP_H
+#define BRISK_BASE_DIVSTEP_H
 
 #include "base/secret.h"
 

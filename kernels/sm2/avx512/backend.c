@@ -1,0 +1,98 @@
+/* k G with the scalar split over eight lanes: each sums six digits, and then the lanes are added.
+ *
+ * Every addition joins two runs of digits, of which the upper is the larger, so they can meet only
+ * mod n. That needs the lowest digit on one side, since n is odd, and the highest on the other: the
+ * last addition. There the lower half is below 2^143 + 2^138, while n mod 2^144 is far above.
+ *
+ * Multiplying a given point is one dependent chain, in which these lanes would stand idle, so that
+ * is borrowed from avx2. */
+#include "sm2/avx512/field.h"
+
+#include "sm2/vector_scan.h"
+
+enum { LANES = 8, ROWS_PER_LANE = 6 };
+
+typedef struct {
+    element x, y, z;
+} point;
+
+#include "sm2/formulas.h"
+
+/* Points that may be at infinity. */
+typedef struct {
+    point at;
+    u64x8 is_empty; /* a mask */
+} partial_sums;
+
+INLINE void select_lanes(element *out, u64x8 mask, const element *set, const element *clear)
+{
+    UNROLLED_FOR (int i = 0; i < 5; i++)
+        out->limb[i] = clear->limb[i] ^ ((clear->limb[i] ^ set->limb[i]) & mask);
+}
+
+/* Digit `step` of each lane's run, times its row's point. */
+static NOINLINE void look_up(partial_sums *out, const u256 *k, int step)
+{
+    const element zero = {0};
+    u64x8 words[8] = {0}, negative = {0}, is_empty = splat64(~UINT64_C(0));
+    element minus_y;
+
+    for (int lane = 0, row = step; row < COMB_ROWS; lane++, row += ROWS_PER_LANE) {
+        digit d = digit_of(k, COMB_WINDOW, row);
+        uint64_t entry[8];
+
+        scan(entry, brisk_sm2_comb[row], COMB_ENTRIES, sizeof(affine), d.magnitude);
+        UNROLLED_FOR (int i = 0; i < 8; i++)
+            words[i][lane] = entry[i];
+        negative[lane] = d.negative;
+        is_empty[lane] = mask_if_zero(d.magnitude);
+    }
+    from_words(&out->at.x, words);
+    from_words(&out->at.y, words + 4);
+    field_sub(&minus_y, &zero, &out->at.y);
+    select_lanes(&out->at.y, opaque512(negative), &minus_y, &out->at.y);
+    UNROLLED_FOR (int i = 0; i < 4; i++)
+        words[i] = splat64(FIELD_ONE.word[i]);
+    from_words(&out->at.z, words);
+    out->is_empty = opaque512(is_empty);
+}
+
+/* Moves *sum on to `added`, which is *sum + `term`, in the lanes where neither is empty. */
+static NOINLINE void accumulate(partial_sums *sum, point *added, const partial_sums *term)
+{
+    select_lanes(&added->x, sum->is_empty, &term->at.x, &added->x);
+    select_lanes(&added->y, sum->is_empty, &term->at.y, &added->y);
+    select_lanes(&added->z, sum->is_empty, &term->at.z, &added->z);
+    select_lanes(&sum->at.x, term->is_empty, &sum->at.x, &added->x);
+    select_lanes(&sum->at.y, term->is_empty, &sum->at.y, &added->y);
+    select_lanes(&sum->at.z, term->is_empty, &sum->at.z, &added->z);
+    sum->is_empty &= term->is_empty;
+}
+
+static void base_mul(jacobian *out, const u256 *k)
+{
+    partial_sums sum, term;
+    point added;
+
+    look_up(&sum, k, 0);
+    for (int step = 1; step < ROWS_PER_LANE; step++) {
+        look_up(&term, k, step);
+        add_affine(&added, &sum.at, &term.at.x, &term.at.y);
+        accumulate(&sum, &added, &term);
+    }
+    for (uint64_t distance = 1; distance < LANES; distance *= 2) {
+        const u64x8 partner = (u64x8){0, 1, 2, 3, 4, 5, 6, 7} ^ distance;
+
+        UNROLLED_FOR (int i = 0; i < 5; i++) {
+            term.at.x.limb[i] = permute64(sum.at.x.limb[i], partner);
+            term.at.y.limb[i] = permute64(sum.at.y.limb[i], partner);
+            term.at.z.limb[i] = permute64(sum.at.z.limb[i], partner);
+        }
+        term.is_empty = permute64(sum.is_empty, partner);
+        add_points(&added, &sum.at, &term.at);
+        accumulate(&sum, &added, &term);
+    }
+    *out = (jacobian){to_words(&sum.at.x, 0), to_words(&sum.at.y, 0), to_words(&sum.at.z, 0)};
+}
+
+const sm2_backend brisk_sm2_avx512 = {base_mul, brisk_sm2_point_mul_avx2, brisk_sm2_mul_avx2};
