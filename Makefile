@@ -4,6 +4,7 @@ make demo       nginx and unbound on loopback, with and without brisk
 make test       all tests; PYTEST_ARGS='-k word' picks some
 make test-ct    only the constant-time checks
 make bench      each operation beside stock OpenSSL and the fastest peers
+make bench-cross  instructions for each SM2 operation on AArch64, under qemu
 make lint       formatters, linters and the check that generated files are current
 make format     rewrite the sources in the project's format
 make clean      remove the build folder
@@ -22,7 +23,7 @@ override BUILD := $(patsubst ./%,%,$(shell realpath -m --relative-base=. -- '$(B
 TOOLS := $(shell scripts/setup.sh --where)
 
 .DELETE_ON_ERROR:
-.PHONY: all demo test test-ct bench lint format clean help FORCE
+.PHONY: all demo test test-ct bench bench-cross lint format clean help FORCE
 
 all: $(BUILD)/brisk.so $(BUILD)/libbrisk.a $(BUILD)/openssl.cnf
 
@@ -111,7 +112,15 @@ test-ct:
 bench:
 	@scripts/setup.sh bench
 	@$(MAKE) -s $(JOBS) all $(BUILD)/bench $(BUILD)/footprint
+	@$(MAKE) -s $(BUILD)/gmsm || echo "bench: going on without gmsm"
 	@python3 scripts/bench/report.py --build $(BUILD) --tools '$(TOOLS)' $(BENCH_ARGS)
+
+bench-cross:
+	@scripts/setup.sh bench-cross
+	@$(MAKE) -s $(BUILD)/count-plugin.so
+	@$(MAKE) -s $(JOBS) BUILD=$(BUILD)/arm64 CC=aarch64-linux-gnu-gcc \
+		OPENSSL_PREFIX='$(TOOLS)/openssl-arm64' all $(BUILD)/arm64/repeat
+	@scripts/bench/count-instructions.sh $(BUILD)
 
 lint format:
 	@scripts/setup.sh lint

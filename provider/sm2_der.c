@@ -15,8 +15,11 @@ static size_t value_size(size_t contents)
 
 static uint8_t *put_value(uint8_t *out, int tag, byte_view contents)
 {
-    ASN1_put_object(&out, 0, (int)contents.size, tag, V_ASN1_UNIVERSAL);
-    return mempcpy(out, contents.data, contents.size);
+    uint8_t *start = out;
+
+    ASN1_put_object(&start, 0, (int)contents.size, tag, V_ASN1_UNIVERSAL);
+    memcpy(start, contents.data, contents.size);
+    return out + value_size(contents.size);
 }
 
 /* A sequence of two integers, then any number of octet strings. */

@@ -134,7 +134,7 @@ static EVP_PKEY *import_to_host(const key *self, int selection, const OSSL_PARAM
 /* Beside the curve's name, its explicit parameters are ignored. */
 static bool is_plain(const OSSL_PARAM params[])
 {
-    static const char *const settings[] = {
+    static const char *const options[] = {
         OSSL_PKEY_PARAM_EC_ENCODING,
         OSSL_PKEY_PARAM_EC_POINT_CONVERSION_FORMAT,
         OSSL_PKEY_PARAM_USE_COFACTOR_ECDH,
@@ -142,8 +142,8 @@ static bool is_plain(const OSSL_PARAM params[])
         OSSL_PKEY_PARAM_EC_DECODED_FROM_EXPLICIT_PARAMS,
     };
 
-    for (size_t i = 0; i < sizeof settings / sizeof *settings; i++) {
-        const OSSL_PARAM *param = OSSL_PARAM_locate_const(params, settings[i]);
+    for (size_t i = 0; i < sizeof options / sizeof *options; i++) {
+        const OSSL_PARAM *param = OSSL_PARAM_locate_const(params, options[i]);
         if (param != NULL && !sm2_is_usual(param))
             return false;
     }

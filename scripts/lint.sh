@@ -29,10 +29,11 @@ flags_for() {
 }
 
 check_c_file() {
-    local flags
+    local flags target=x86_64-linux-gnu
     read -ra flags <<<"$(flags_for "$1")"
-    gcc "${flags[@]}" -Werror -c "$1" -o /dev/null &&
-        clang-tidy-19 --quiet "$1" -- "${flags[@]}" -Werror 2> >(grep -v ' generated\.$' >&2)
+    [[ $1 != */aarch64/* ]] || target=aarch64-linux-gnu
+    "$target-gcc" "${flags[@]}" -Werror -c "$1" -o /dev/null &&
+        clang-tidy-19 --quiet "$1" -- --target="$target" "${flags[@]}" -Werror 2> >(grep -v ' generated\.$' >&2)
 }
 export -f flags_for check_c_file
 
@@ -43,7 +44,8 @@ ruff format --check
 mypy
 shellcheck "${shell_files[@]}" .ci/run
 "$gofmt" -l "${go_files[@]}" | (! grep .)
-for file in "${go_files[@]}"; do go vet "$file"; done
+go vet tests/clients/peer.go
+go vet -C scripts/gmsm
 # shellcheck disable=SC2016 # the inner shell expands it
 sources '*.c' | xargs -P "$(nproc)" -n 1 bash -c 'check_c_file "$0"'
 echo "lint: clean"

@@ -2,7 +2,7 @@
 # Gets what a make target needs and says what it fetches. It starts and changes no system service:
 # servers are unpacked into the tools folder, not installed.
 #
-#   setup.sh demo|test|test-ct|bench|lint    setup.sh --where
+#   setup.sh demo|test|test-ct|bench|bench-cross|lint    setup.sh --where
 set -euo pipefail
 
 TOOLS=${BRISK_TOOLS_DIR:-${XDG_CACHE_HOME:-${HOME:-/tmp}/.cache}/brisk}
@@ -166,7 +166,8 @@ for_test() {
     for_demo
     for_test_ct
     packages binutils strace gnutls-bin knot-dnsutils qemu-user gcc-powerpc-linux-gnu \
-        libc6-dev-powerpc-cross bochs bochs-term bochsbios vgabios clang-19 chromium
+        libc6-dev-powerpc-cross bochs bochs-term bochsbios vgabios clang-19 chromium \
+        gcc-aarch64-linux-gnu libc6-dev-arm64-cross
     toolchain go go 26 || true
     other_hosts
     liboqs
@@ -176,23 +177,43 @@ for_bench() {
     for_build
     aws_lc
     liboqs
-    other_hosts
+    toolchain go go 26 || true
+}
+
+# Debian's arm64 OpenSSL, unpacked with package lists of its own so that the system's stay as they are.
+for_bench_cross() {
+    local folder=$TOOLS/openssl-arm64 package
+    local apt=(apt-get -o APT::Architecture=arm64 -o APT::Architectures=arm64 -o Dir::State::Lists="$folder/lists"
+        -o Dir::State::status=/dev/null -o Dir::Cache="$folder/cache")
+    for_build
+    packages qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross
+    [ -e "$folder/.complete" ] && return
+    say "unpacking Debian's arm64 OpenSSL into $folder"
+    rm -rf "$folder" && mkdir -p "$folder/lists/partial" "$folder/cache"
+    quietly "${apt[@]}" update
+    (cd "$folder" && quietly "${apt[@]}" download libssl3 libssl-dev)
+    for package in "$folder"/*.deb; do dpkg -x "$package" "$folder"; done
+    cp "$folder"/usr/include/aarch64-linux-gnu/openssl/* "$folder/usr/include/openssl/"
+    ln -s usr/include "$folder/include"
+    ln -s usr/lib/aarch64-linux-gnu "$folder/lib"
+    touch "$folder/.complete"
 }
 
 for_lint() {
     for_test_ct
-    packages git clang-19 clang-format-19 clang-tidy-19 shellcheck
+    packages git clang-19 clang-format-19 clang-tidy-19 shellcheck gcc-aarch64-linux-gnu \
+        libc6-dev-arm64-cross
     toolchain go go 26 || true
 }
 
 case ${1:-} in
 --where) echo "$TOOLS" ;;
-demo | test | test-ct | bench | lint)
+demo | test | test-ct | bench | bench-cross | lint)
     mkdir -p "$TOOLS/bin"
     "for_${1//-/_}"
     ;;
 *)
-    say "usage: $0 demo|test|test-ct|bench|lint|--where"
+    say "usage: $0 demo|test|test-ct|bench|bench-cross|lint|--where"
     exit 2
     ;;
 esac

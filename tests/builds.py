@@ -26,6 +26,7 @@ VARIANTS = {
     "clang": ["CC=clang-19", "CFLAGS=-O2 -gdwarf-4"],
     "debug": ["CFLAGS=-g -flto"],
     "powerpc": ["CC=powerpc-linux-gnu-gcc", "LDFLAGS=-static"],  # 32-bit and big-endian
+    "arm": ["CC=aarch64-linux-gnu-gcc", "LDFLAGS=-static"],
     "4.0": [f"OPENSSL_PREFIX={TOOLS / 'openssl-4.0'}"],
 }
 

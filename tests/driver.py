@@ -32,7 +32,10 @@ class Secret(bytes):
 def pack(level, requests):
     parts = []
     for name, *arguments in requests:
-        parts.append(b"%c%b%c%c" % (len(name), name.encode(), LEVELS.index(level), len(arguments)))
+        parts.append(
+            b"%c%b%c%c"
+            % (len(name), name.encode(), [*LEVELS, "aarch64"].index(level), len(arguments))
+        )
         for data in arguments:
             parts += [bytes([isinstance(data, Secret)]), len(data).to_bytes(4, "little"), data]
     return b"".join(parts) + b"\0"
@@ -93,8 +96,9 @@ class Target:
         assert requests
         if self.variant == "bochs":
             return run_in_bochs(self.level, requests)
-        self.require_cpu()
-        emulator = ["qemu-ppc"] if self.variant == "powerpc" else []
+        emulator = {"powerpc": ["qemu-ppc"], "arm": ["qemu-aarch64"]}.get(self.variant, [])
+        if not emulator:
+            self.require_cpu()
         return run_hosted([*emulator, built("driver", self.variant)], self.level, requests)
 
     def check(self, cases):
@@ -117,4 +121,5 @@ TARGETS = [
     *(Target(level, variant) for variant in (None, "clang", "sanitized") for level in LEVELS),
     *(Target("avx512", variant) for variant in ("model", "sanitized-model", "bochs")),
     Target("portable", "powerpc"),
+    Target("aarch64", "arm"),
 ]

@@ -4,6 +4,9 @@ both run this list, so a new kernel joins them here."""
 import random
 
 from tests.driver import Secret
+from tests.reference import sm2
+
+SM2_POINT = sm2.encode(sm2.G)
 
 
 def secret_operations(seed):
@@ -22,6 +25,12 @@ def secret_operations(seed):
         *(("ed25519_public_keys", secret(32 * count)) for count in (1, 3, 33)),
         ("ed25519_sign", secret(32), secret(200), b""),
         ("ed25519_sign", secret(32), secret(64), b"\1context"),
+        ("sm3", secret(10), secret(200)),
+        ("sm2_public_key", secret(32)),
+        ("sm2_multiply", secret(32), SM2_POINT),
+        ("sm2_sign", secret(32), secret(32), secret(32)),
+        ("sm2_round_trip", secret(32), secret(32), secret(70), b"\0"),
+        ("sm2_round_trip", secret(32), secret(32), secret(70), b"\1"),
         ("keccak", b"\3\x21\0\xff\0", secret(13), secret(300)),
         *(
             request

@@ -40,6 +40,12 @@ SCENARIOS = {
     "curve25519.hostile_verification": ((3, 0), "ed25519.verify"),
     "curve25519.instances": ((3, 2), "ed25519.sign"),
     "curve25519.message_interface": ((3, 4), "ed25519.verify"),
+    "sm2.imports": ((3, 0), None),
+    "sm2.generation": ((3, 0), "sm2.keygen"),
+    "sm2.signing": ((3, 0), "sm2.sign"),
+    "sm2.verification": ((3, 0), "sm2.verify"),
+    "sm2.encryption": ((3, 0), "sm2.decrypt"),
+    "sm2.other_curves": ((3, 0), None),
     **{f"mlkem.{name}": ((3, 5), counter) for name, counter in MLKEM_SCENARIOS.items()},
     **{f"mldsa.{name}": ((3, 5), counter) for name, counter in MLDSA_SCENARIOS.items()},
 }
@@ -106,9 +112,11 @@ def test_same_outcomes_on_each_back_end(level, scenario):
     assert brisk.status.startswith(f"backend {level};")
 
 
-@pytest.mark.parametrize("module", ["curve25519", "mlkem", "mldsa"])
+@pytest.mark.parametrize("module", ["curve25519", "mlkem", "mldsa", "sm2"])
 def test_every_parameter_of_the_host_is_listed(host, module):
-    reference_host = host if module == "curve25519" or host.version >= (3, 5) else Host("3.5")
+    reference_host = (
+        host if module in {"curve25519", "sm2"} or host.version >= (3, 5) else Host("3.5")
+    )
     stock = run_scenario(reference_host, reference_host.stock, f"{module}.listed_parameters")
     brisk = run_scenario(host, host.brisk(), f"{module}.listed_parameters")
     assert any(stock.outcomes.values())
@@ -139,7 +147,9 @@ def test_every_name_of_the_host_is_offered(host):
         offered_names(Host("3.6").stock, "default"), r"ML-(KEM|DSA)-\d+|(X25519|SecP.*)MLKEM\d+"
     )
     dhkem = {offer for offer in classical if offer[0] == "kem-algorithms"}
-    assert brisk == classical - dhkem | post_quantum
+    sm2 = ours(offered_names(Host("4.0").stock, "default"), "SM2|curveSM2.*")
+    exchange = ("key-exchange-algorithms", frozenset({"curveSM2"}))  # the host's is plain ECDH
+    assert brisk == classical - dhkem | post_quantum | sm2 | {exchange}
 
 
 def test_the_documented_differences(host):
@@ -155,7 +165,7 @@ def test_the_documented_differences(host):
     assert (stock["properties"], brisk["properties"]) == (False, True)
 
 
-@pytest.mark.parametrize("module", ["curve25519", "mlkem", "mldsa"])
+@pytest.mark.parametrize("module", ["curve25519", "mlkem", "mldsa", "sm2"])
 def test_bad_input_fails_with_its_reason(host, module):
     for reason, outcome, errors in run_scenario(host, host.brisk(), f"{module}.bad_input").steps:
         assert not outcome

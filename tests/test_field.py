@@ -66,7 +66,7 @@ def check(limbs, expected, bounds, offsets=RADIX_51):
 
 
 def test_each_back_ends_lanes(target):
-    rng, field = random.Random(51), FIELDS[target.level]
+    rng, field = random.Random(51), FIELDS.get(target.level, FIELDS["portable"])
     size = len(field.offsets)
     product, loose = [field.product] * size, [field.carry_takes] * size
     bounds = field.tight, field.tight, loose, [2 * field.product] * size

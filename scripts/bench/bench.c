@@ -8,9 +8,6 @@
 #include <string.h>
 #include <time.h>
 
-#include <openssl/err.h>
-#include <openssl/provider.h>
-
 enum { MAX_CASES = 128, MAX_ROUNDS = 1000 };
 
 static struct timed_case {
@@ -22,30 +19,6 @@ static struct timed_case {
 } cases[MAX_CASES];
 static size_t case_count;
 static const char *wanted;
-
-void require(bool condition, const char *what)
-{
-    if (!condition) {
-        ERR_print_errors_fp(stderr);
-        errx(1, "failed: %s", what);
-    }
-}
-
-void *new_state(size_t size)
-{
-    void *state = calloc(1, size);
-
-    require(state != NULL, "allocation");
-    return state;
-}
-
-void *peer_function(void *library, const char *name)
-{
-    void *function = dlsym(library, name);
-
-    require(function != NULL, name);
-    return function;
-}
 
 void add_case(const char *algorithm, const char *what, const char *contender, operation *run,
               void *state)
@@ -74,15 +47,6 @@ static double time_round(const struct timed_case *timed)
     for (size_t i = 0; i < INPUTS; i++)
         require(timed->run(timed->state, i), timed->name);
     return (now() - start) / INPUTS;
-}
-
-static evp_contender with_config(const char *name, const char *config)
-{
-    OSSL_LIB_CTX *library = OSSL_LIB_CTX_new();
-
-    require(library != NULL && (config == NULL || OSSL_LIB_CTX_load_config(library, config)), name);
-    require(OSSL_PROVIDER_available(library, "brisk") == (config != NULL), "loading brisk");
-    return (evp_contender){name, library};
 }
 
 /* A peer is a libcrypto too, so it must see its own symbols and show us none. */

@@ -30,6 +30,9 @@ typedef struct {
     OSSL_LIB_CTX *library;
 } evp_contender;
 
+/* Stock if `config` is NULL. */
+evp_contender with_config(const char *name, const char *config);
+
 typedef struct {
     evp_contender evp[2];
     void *aws_lc, *liboqs; /* from dlopen, or NULL */

@@ -10,6 +10,8 @@ from statistics import median
 
 PEERS = {"AWS-LC": "aws-lc/build/crypto/libcrypto.so", "liboqs": "liboqs/build/lib/liboqs.so"}
 
+PEER_NAMES = [*PEERS, "gmsm"]  # the last is a Go program, timed straight after the others
+
 Rounds = dict[str, list[float]]  # microseconds in each round, by contender
 
 
@@ -42,16 +44,16 @@ def ratio(rounds: Rounds, rivals: list[str]) -> str:
 
 
 def print_table(results: dict[str, Rounds]) -> None:
-    contenders = ["stock", *PEERS, "brisk"]
+    contenders = ["stock", *PEER_NAMES, "brisk"]
     row = "{:<33}" + "{:>9}" * len(contenders) + "{:>13}{:>12}"
     print(row.format("µs per operation", *contenders, "stock/brisk", "peer/brisk"))
     for name, own in results.items():
         if "brisk" not in own:
             continue
         plain = results.get(name.removesuffix(", with set-up"), {})
-        rounds = own | {peer: plain[peer] for peer in PEERS if peer in plain}
+        rounds = own | {peer: plain[peer] for peer in PEER_NAMES if peer in plain}
         times = (f"{median(rounds[who]):.2f}" if who in rounds else "-" for who in contenders)
-        print(row.format(name, *times, ratio(rounds, ["stock"]), ratio(rounds, list(PEERS))))
+        print(row.format(name, *times, ratio(rounds, ["stock"]), ratio(rounds, PEER_NAMES)))
 
 
 def print_footprint(program: Path, config: Path) -> None:
@@ -76,6 +78,8 @@ def main() -> None:
     print(describe_machine(config), end="\n\n", flush=True)
     results: dict[str, Rounds] = {}
     lines = output_of([build / "bench", options.rounds, options.only, config, *peers])
+    if (build / "gmsm").exists():
+        lines += output_of([build / "gmsm", "bench", options.rounds])
     for name, contender, *times in (line.split("\t") for line in lines.splitlines()):
         results.setdefault(name, {})[contender] = [float(time) for time in times]
     print_table(results)

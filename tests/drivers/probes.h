@@ -7,6 +7,6 @@
 typedef void probe(const request *asked);
 
 extern probe *const lanes_probe_portable, *const lanes_probe_avx2, *const lanes_probe_avx512;
-probe probe_layer_native, probe_layer_model;
+probe probe_layer_native, probe_layer_model, probe_sm2_lanes;
 
 #endif

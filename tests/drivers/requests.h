@@ -30,7 +30,7 @@ typedef struct {
 
 /* Each ends with a NULL name. */
 extern const operation base_operations[], curve25519_operations[], mlkem_operations[],
-    mldsa_operations[];
+    mldsa_operations[], sm2_operations[];
 
 /* Room for one field of the answer, to be filled before the operation returns. It is not on the
  * stack, so that the stack holds only what the kernels left. */

@@ -1,6 +1,7 @@
 """Just enough of libcrypto, through ctypes, to call it as a C program would."""
 
 import ctypes
+import sys
 from ctypes import byref, c_char_p, c_int, c_size_t, c_uint, c_ulong, c_void_p
 
 PUBLIC, KEYPAIR, PRIVATE, PARAMETERS = 0x86, 0x87, 0x85, 0x84
@@ -24,6 +25,10 @@ RETURNS_POINTER = (
 
 class Pointer(c_void_p):
     """Stays a pointer when ctypes returns it."""
+
+
+class Unsigned(int):
+    """Passes as a 256-bit parameter."""
 
 
 class Param(ctypes.Structure):
@@ -75,7 +80,9 @@ def params(values):
     array = (Param * (len(values) + 1))()
     array.buffers = []
     for i, (key, value) in enumerate(values.items()):
-        if isinstance(value, int):
+        if isinstance(value, Unsigned):
+            kind, data = UNSIGNED, value.to_bytes(32, sys.byteorder)
+        elif isinstance(value, int):
             kind, data = INTEGER, bytes(c_int(value))
         else:
             kind, data = (UTF8, value.encode()) if isinstance(value, str) else (OCTETS, value)

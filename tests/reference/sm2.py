@@ -1,0 +1,53 @@
+"""The SM2 curve in Python integers. None is the point at infinity."""
+
+P = 2**256 - 2**224 - 2**96 + 2**64 - 1
+N = 0xFFFFFFFEFFFFFFFFFFFFFFFFFFFFFFFF7203DF6B21C6052B53BBF40939D54123
+B = 0x28E9FA9E9D9F5E344D5A9E4BCF6509A7F39789F515AB8F92DDBCBD414D940E93
+G = (
+    0x32C4AE2C1F1981195F9904466A39C9948FE30BBFF2660BE1715A4589334C74C7,
+    0xBC3736A2F4F6779C59BDCEE36B692153D0A9877CC62A474002DF32E52139F0A0,
+)
+
+
+def encode(numbers):
+    return b"".join(number.to_bytes(32, "big") for number in numbers)
+
+
+def add(first, second):
+    if not first or not second:
+        return first or second
+    (x1, y1), (x2, y2) = first, second
+    if x1 == x2 and y1 != y2:
+        return None
+    slope = (3 * x1 * x1 - 3) * pow(2 * y1, -1, P) if x1 == x2 else (y2 - y1) * pow(x2 - x1, -1, P)
+    x = (slope * slope - x1 - x2) % P
+    return x, (slope * (x2 - x) - y2) % P
+
+
+def multiply(k, point=G):
+    total = None
+    for bit in f"{k % N:b}":
+        total = add(add(total, total), point if bit == "1" else None)
+    return total
+
+
+def lift(x):
+    """A point with this x, or None."""
+    square = (x**3 - 3 * x + B) % P
+    y = pow(square, (P + 1) // 4, P)
+    return (x, y) if y * y % P == square else None
+
+
+def der(*values):
+    """A sequence of integers and octet strings."""
+
+    def element(tag, contents):
+        size = len(contents).to_bytes(max(1, (len(contents).bit_length() + 7) // 8), "big")
+        return bytes([tag, *([0x80 | len(size)] if len(contents) > 127 else [])]) + size + contents
+
+    def of(value):
+        if isinstance(value, bytes):
+            return element(4, value)
+        return element(2, value.to_bytes(value.bit_length() // 8 + 1, "big", signed=True))
+
+    return element(0x30, b"".join(map(of, values)))
