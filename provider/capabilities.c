@@ -12,27 +12,32 @@ typedef struct {
     const key_type *type;
     const char *name;
     unsigned code_point;
+    int since, before; /* the hosts that it is for */
+    const char *oid;   /* of a signature, if it is not that of the key */
 } tls_name;
 
 /* libssl keeps a group or a signature scheme only if the provider that advertises it also manages
  * its keys, so each that the host's provider would advertise needs a row here. */
 static const tls_name groups[] = {
-    {&x25519_key, "x25519", 0x001d},
-    {&mlkem512_key, "MLKEM512", 0x0200},
-    {&mlkem768_key, "MLKEM768", 0x0201},
-    {&mlkem1024_key, "MLKEM1024", 0x0202},
-    {&p256_mlkem768_key, "SecP256r1MLKEM768", 0x11eb},
-    {&x25519_mlkem768_key, "X25519MLKEM768", 0x11ec},
-    {&p384_mlkem1024_key, "SecP384r1MLKEM1024", 0x11ed},
-    {&curve_sm2_key, "curveSM2", 0x0029},
-    {&sm2_mlkem768_key, "curveSM2MLKEM768", 0x11ee},
+    {&x25519_key, "x25519", .code_point = 0x001d},
+    {&mlkem512_key, "MLKEM512", .code_point = 0x0200},
+    {&mlkem768_key, "MLKEM768", .code_point = 0x0201},
+    {&mlkem1024_key, "MLKEM1024", .code_point = 0x0202},
+    {&p256_mlkem768_key, "SecP256r1MLKEM768", .code_point = 0x11eb},
+    {&x25519_mlkem768_key, "X25519MLKEM768", .code_point = 0x11ec},
+    {&p384_mlkem1024_key, "SecP384r1MLKEM1024", .code_point = 0x11ed},
+    {&curve_sm2_key, "curveSM2", 0x0029, .since = HOST_VERSION(3, 2)},
+    /* 3.0's s_client fails if a peer's temporary key is of a type that it has no number for. */
+    {&sm2_key, "curveSM2", 0x0029, .before = HOST_VERSION(3, 2)},
+    {&sm2_mlkem768_key, "curveSM2MLKEM768", .code_point = 0x11ee},
     {0},
 };
 
 static const tls_name signatures[] = {
-    {&mldsa44_key, "mldsa44", 0x0904},
-    {&mldsa65_key, "mldsa65", 0x0905},
-    {&mldsa87_key, "mldsa87", 0x0906},
+    {&mldsa44_key, "mldsa44", .code_point = 0x0904},
+    {&mldsa65_key, "mldsa65", .code_point = 0x0905},
+    {&mldsa87_key, "mldsa87", .code_point = 0x0906},
+    {&sm2_key, "sm2sig_sm3", 0x0708, HOST_VERSION(4, 0), .oid = "1.2.156.10197.1.501"},
     {0},
 };
 
@@ -75,7 +80,7 @@ static bool advertise_signature(tls_name scheme, OSSL_CALLBACK *callback, void *
     const OSSL_PARAM params[] = {
         text_param("tls-sigalg-iana-name", scheme.name),
         text_param("tls-sigalg-name", scheme.type->name),
-        text_param("tls-sigalg-oid", scheme.type->file->oid),
+        text_param("tls-sigalg-oid", scheme.oid != NULL ? scheme.oid : scheme.type->file->oid),
         OSSL_PARAM_uint("tls-sigalg-code-point", &scheme.code_point),
         OSSL_PARAM_uint("tls-sigalg-sec-bits", &security_bits),
         OSSL_PARAM_int("tls-min-tls", &min_tls),
@@ -97,6 +102,7 @@ int get_capabilities(void *provctx, const char *capability, OSSL_CALLBACK *cb, v
         return 1;
     for (const tls_name *row = wants_groups ? groups : signatures; row->type != NULL; row++)
         if (runtime_offers(self->runtime, row->type->algorithm) &&
+            host_is_within(&self->host, row->since, row->before) &&
             !(wants_groups ? advertise_group : advertise_signature)(*row, cb, arg))
             return 0;
     return 1;

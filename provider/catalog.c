@@ -13,28 +13,27 @@
 
 #define PROPERTIES "provider=brisk,brisk.prefer=yes"
 
-/* Later hosts have their own OIDs and codecs for the post-quantum keys. */
-enum { FIRST_HOST_WITH_KEY_FILES = HOST_VERSION(3, 5) };
+/* From this version hosts have their own OIDs and codecs for the post-quantum keys. */
+enum { HAS_KEY_FILES = HOST_VERSION(3, 5) };
 
 #define MANAGEMENT(name) {&name##_key, OSSL_OP_KEYMGMT, .callbacks = name##_key_management},
 
-#define CODEC(name, kind, table, format)                                           \
-    {&name##_key, kind, .callbacks = (table), .properties = PROPERTIES "," format, \
-     .before = FIRST_HOST_WITH_KEY_FILES},
+/* clang-format off */
+#define CODEC(name, kind, table, format, limit) \
+    {&name##_key, kind, (table), .properties = PROPERTIES "," format, .before = (limit)},
 
-#define CODECS(name)                                                                              \
-    CODEC(name, OSSL_OP_DECODER, name##_private_decoder, "input=der,structure=PrivateKeyInfo")    \
-    CODEC(name, OSSL_OP_DECODER, name##_public_decoder,                                           \
-          "input=der,structure=SubjectPublicKeyInfo")                                             \
-    CODEC(name, OSSL_OP_ENCODER, text_encoder, "output=text")                                     \
-    CODEC(name, OSSL_OP_ENCODER, encrypted_der_encoder,                                           \
-          "output=der,structure=EncryptedPrivateKeyInfo")                                         \
-    CODEC(name, OSSL_OP_ENCODER, encrypted_pem_encoder,                                           \
-          "output=pem,structure=EncryptedPrivateKeyInfo")                                         \
-    CODEC(name, OSSL_OP_ENCODER, private_der_encoder, "output=der,structure=PrivateKeyInfo")      \
-    CODEC(name, OSSL_OP_ENCODER, private_pem_encoder, "output=pem,structure=PrivateKeyInfo")      \
-    CODEC(name, OSSL_OP_ENCODER, public_der_encoder, "output=der,structure=SubjectPublicKeyInfo") \
-    CODEC(name, OSSL_OP_ENCODER, public_pem_encoder, "output=pem,structure=SubjectPublicKeyInfo")
+#define ENCODERS(name, prefix, structure, limit) \
+    CODEC(name, OSSL_OP_ENCODER, prefix##_der_encoder, "output=der,structure=" structure, limit) \
+    CODEC(name, OSSL_OP_ENCODER, prefix##_pem_encoder, "output=pem,structure=" structure, limit)
+
+#define CODECS(name) \
+    CODEC(name, OSSL_OP_DECODER, name##_private_decoder, "input=der,structure=PrivateKeyInfo", HAS_KEY_FILES) \
+    CODEC(name, OSSL_OP_DECODER, name##_public_decoder, "input=der,structure=SubjectPublicKeyInfo", HAS_KEY_FILES) \
+    CODEC(name, OSSL_OP_ENCODER, text_encoder, "output=text", HAS_KEY_FILES) \
+    ENCODERS(name, encrypted, "EncryptedPrivateKeyInfo", HAS_KEY_FILES) \
+    ENCODERS(name, private, "PrivateKeyInfo", HAS_KEY_FILES) \
+    ENCODERS(name, public, "SubjectPublicKeyInfo", HAS_KEY_FILES)
+/* clang-format on */
 
 static const struct implementation {
     const key_type *type;
@@ -69,7 +68,13 @@ static const struct implementation {
     {&sm2_mlkem768_key, OSSL_OP_KEM, .callbacks = kem},
     {&sm2_key, OSSL_OP_KEYMGMT, .callbacks = sm2_key_management},
     {&sm2_key, OSSL_OP_SIGNATURE, .callbacks = sm2_signature},
+    {&sm2_key, OSSL_OP_KEYEXCH, key_exchange, .before = HOST_VERSION(3, 2)},
     {&sm2_key, OSSL_OP_ASYM_CIPHER, .callbacks = sm2_cipher},
+    CODEC(sm2, OSSL_OP_ENCODER, sm2_text_encoder, "output=text", 0)
+    ENCODERS(sm2, sm2_sec1, "type-specific", 0)
+    ENCODERS(sm2, sm2_encrypted, "EncryptedPrivateKeyInfo", 0)
+    ENCODERS(sm2, sm2_private, "PrivateKeyInfo", 0)
+    ENCODERS(sm2, sm2_public, "SubjectPublicKeyInfo", 0)
     {&curve_sm2_key, OSSL_OP_KEYMGMT, .callbacks = curve_sm2_key_management},
     {&curve_sm2_key, OSSL_OP_KEYEXCH, .callbacks = key_exchange},
     /* clang-format on */
@@ -84,8 +89,7 @@ static const struct implementation {
 static bool is_offered(const provider *self, const struct implementation *row, int operation)
 {
     return row->operation == operation && runtime_offers(self->runtime, row->type->algorithm) &&
-           self->host.version >= row->since &&
-           (row->before == 0 || self->host.version < row->before);
+           host_is_within(&self->host, row->since, row->before);
 }
 
 static bool list_offers(provider *self, int operation)
@@ -128,7 +132,7 @@ bool catalog_open(provider *self)
             return false;
     EACH_ROW (row)
         if (is_offered(self, row, OSSL_OP_KEYMGMT) && row->type->file != NULL &&
-            self->host.version < FIRST_HOST_WITH_KEY_FILES)
+            self->host.version < HAS_KEY_FILES)
             register_oid(&self->host, row->type);
     return true;
 }

@@ -1,9 +1,13 @@
 #include "provider/encoders.h"
 
+#include <string.h>
+
+#include <openssl/encoder.h>
 #include <openssl/pem.h>
 #include <openssl/pkcs12.h>
 
 #include "provider/key_file.h"
+#include "provider/sm2.h"
 
 enum { PRIVATE = OSSL_KEYMGMT_SELECT_PRIVATE_KEY, PUBLIC = OSSL_KEYMGMT_SELECT_PUBLIC_KEY };
 
@@ -19,7 +23,8 @@ typedef struct {
     int selection;
     OSSL_PASSPHRASE_CALLBACK *ask;
     void *asker;
-    const char *pem_label; /* set by the writer */
+    const char *output, *structure;
+    const char *pem_label; /* set by a writer that leaves PEM to its caller */
 } request;
 
 typedef bool writer(request *job, BIO *out);
@@ -139,6 +144,28 @@ static bool write_text(request *job, BIO *out)
            print_part(out, type->file->public_label, self->public_key, type->public_size);
 }
 
+/* An SM2 key goes through the host's encoders as the host's own. They could take most keys by
+ * import, but refuse one on another curve that way. */
+static bool write_sm2(request *job, BIO *out)
+{
+    const encoder *self = job->encoder;
+    EVP_PKEY *hosts = sm2_host_key(job->key);
+    OSSL_ENCODER_CTX *context =
+        hosts == NULL ? NULL
+                      : OSSL_ENCODER_CTX_new_for_pkey(hosts, job->selection, job->output,
+                                                      job->structure, NOT_BRISK);
+    bool ok =
+        context != NULL && self->wants_cipher == (self->cipher != NULL) &&
+        (self->cipher == NULL ||
+         OSSL_ENCODER_CTX_set_cipher(context, EVP_CIPHER_get0_name(self->cipher), NULL)) &&
+        (job->ask == NULL || OSSL_ENCODER_CTX_set_passphrase_cb(context, job->ask, job->asker)) &&
+        OSSL_ENCODER_to_bio(context, out);
+
+    OSSL_ENCODER_CTX_free(context);
+    EVP_PKEY_free(hosts);
+    return ok;
+}
+
 static bool write_to_host(const provider *owner, OSSL_CORE_BIO *out, const char *data, size_t size)
 {
     for (size_t done = 0, written; done < size; done += written)
@@ -148,14 +175,14 @@ static bool write_to_host(const provider *owner, OSSL_CORE_BIO *out, const char 
 }
 
 /* The output is built in memory that is wiped, so a failure writes nothing. */
-static int encode(request job, writer *write, bool is_pem, OSSL_CORE_BIO *out)
+static int encode(request job, writer *write, OSSL_CORE_BIO *out)
 {
     BIO *plain = BIO_new(BIO_s_mem()), *armoured = BIO_new(BIO_s_mem());
     bool ok = job.key != NULL && plain != NULL && armoured != NULL && write(&job, plain);
     char *data = NULL;
     long size = ok ? BIO_get_mem_data(plain, &data) : 0;
 
-    if (ok && is_pem) {
+    if (ok && job.pem_label != NULL && strcmp(job.output, "pem") == 0) {
         ok = PEM_write_bio(armoured, job.pem_label, "", (const uint8_t *)data, size) > 0;
         size = BIO_get_mem_data(armoured, &data);
     }
@@ -175,32 +202,46 @@ static int public_suits(void *owner ossl_unused, int selection)
     return key_file_suits(selection, PUBLIC);
 }
 
+/* SEC 1 has a form for a private key and one for a curve. */
+static int sec1_suits(void *owner ossl_unused, int selection)
+{
+    return (selection & PRIVATE) || !(selection & PUBLIC);
+}
+
 static int text_suits(void *owner ossl_unused, int selection ossl_unused)
 {
     return 1;
 }
 
-#define DEFINE_ENCODER(name, write, is_pem, suits)                                                 \
-    static int encode_##name(void *context, OSSL_CORE_BIO *out, const void *given,                 \
-                             const OSSL_PARAM abstract[] ossl_unused, int selection,               \
-                             OSSL_PASSPHRASE_CALLBACK *ask, void *asker)                           \
-    {                                                                                              \
-        return encode((request){context, given, selection, ask, asker, NULL}, write, is_pem, out); \
-    }                                                                                              \
-    const OSSL_DISPATCH name##_encoder[] = {                                                       \
-        CALLBACK(ENCODER_NEWCTX, encoder_newctx, new_encoder),                                     \
-        CALLBACK(ENCODER_FREECTX, encoder_freectx, free_encoder),                                  \
-        CALLBACK(ENCODER_SET_CTX_PARAMS, encoder_set_ctx_params, set_params),                      \
-        CALLBACK(ENCODER_SETTABLE_CTX_PARAMS, encoder_settable_ctx_params, settable),              \
-        CALLBACK(ENCODER_DOES_SELECTION, encoder_does_selection, suits),                           \
-        CALLBACK(ENCODER_ENCODE, encoder_encode, encode_##name),                                   \
-        END_OF_CALLBACKS,                                                                          \
+#define DEFINE_ENCODER(name, write, output, structure, suits)                                    \
+    static int encode_##name(void *context, OSSL_CORE_BIO *out, const void *given,               \
+                             const OSSL_PARAM abstract[] ossl_unused, int selection,             \
+                             OSSL_PASSPHRASE_CALLBACK *ask, void *asker)                         \
+    {                                                                                            \
+        return encode((request){context, given, selection, ask, asker, output, structure, NULL}, \
+                      write, out);                                                               \
+    }                                                                                            \
+    const OSSL_DISPATCH name##_encoder[] = {                                                     \
+        CALLBACK(ENCODER_NEWCTX, encoder_newctx, new_encoder),                                   \
+        CALLBACK(ENCODER_FREECTX, encoder_freectx, free_encoder),                                \
+        CALLBACK(ENCODER_SET_CTX_PARAMS, encoder_set_ctx_params, set_params),                    \
+        CALLBACK(ENCODER_SETTABLE_CTX_PARAMS, encoder_settable_ctx_params, settable),            \
+        CALLBACK(ENCODER_DOES_SELECTION, encoder_does_selection, suits),                         \
+        CALLBACK(ENCODER_ENCODE, encoder_encode, encode_##name),                                 \
+        END_OF_CALLBACKS,                                                                        \
     }
 
-DEFINE_ENCODER(private_der, write_private, false, private_suits);
-DEFINE_ENCODER(private_pem, write_private, true, private_suits);
-DEFINE_ENCODER(encrypted_der, write_encrypted, false, private_suits);
-DEFINE_ENCODER(encrypted_pem, write_encrypted, true, private_suits);
-DEFINE_ENCODER(public_der, write_public, false, public_suits);
-DEFINE_ENCODER(public_pem, write_public, true, public_suits);
-DEFINE_ENCODER(text, write_text, false, text_suits);
+#define DEFINE_ENCODERS(name, write, structure, suits)          \
+    DEFINE_ENCODER(name##_der, write, "der", structure, suits); \
+    DEFINE_ENCODER(name##_pem, write, "pem", structure, suits)
+
+DEFINE_ENCODERS(private, write_private, "PrivateKeyInfo", private_suits);
+DEFINE_ENCODERS(encrypted, write_encrypted, "EncryptedPrivateKeyInfo", private_suits);
+DEFINE_ENCODERS(public, write_public, "SubjectPublicKeyInfo", public_suits);
+DEFINE_ENCODER(text, write_text, "text", NULL, text_suits);
+
+DEFINE_ENCODERS(sm2_private, write_sm2, "PrivateKeyInfo", private_suits);
+DEFINE_ENCODERS(sm2_encrypted, write_sm2, "EncryptedPrivateKeyInfo", private_suits);
+DEFINE_ENCODERS(sm2_public, write_sm2, "SubjectPublicKeyInfo", public_suits);
+DEFINE_ENCODERS(sm2_sec1, write_sm2, "type-specific", sec1_suits);
+DEFINE_ENCODER(sm2_text, write_sm2, "text", NULL, text_suits);

@@ -34,6 +34,12 @@ typedef struct {
 bool host_open(host *out, const OSSL_CORE_HANDLE *handle, const OSSL_DISPATCH *upcalls);
 void host_close(host *openssl);
 
+/* Either limit may be 0, for none. */
+static inline bool host_is_within(const host *openssl, int since, int before)
+{
+    return openssl->version >= since && (before == 0 || openssl->version < before);
+}
+
 /* The runtime's config_reader and random_source; `openssl` is a host. */
 const char *host_read_config(void *openssl, const char *key);
 bool host_random(void *openssl, uint8_t *out, size_t size);

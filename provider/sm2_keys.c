@@ -114,7 +114,7 @@ static bool derive(const key *own, const key *peer, uint8_t *shared)
 #define SM2_KEY                                                                                \
     .public_size = BRISK_SM2_POINT_BYTES, .private_size = BRISK_SM2_SCALAR_BYTES, .bits = 256, \
     .security_bits = 128, .max_output_size = 72, .generate = generate, .complete = complete,   \
-    .is_pair = is_pair
+    .is_pair = is_pair, .shared_size = BRISK_SM2_SCALAR_BYTES, .derive = derive
 
 const key_type sm2_key = {
     SM2_KEY,
@@ -130,6 +130,4 @@ const key_type curve_sm2_key = {
     .names = "curveSM2",
     .algorithm = ALGORITHM_CURVE_SM2,
     .secret_size = BRISK_SM2_SCALAR_BYTES,
-    .shared_size = BRISK_SM2_SCALAR_BYTES,
-    .derive = derive,
 };

@@ -91,21 +91,21 @@ static int export_by_host(void *keydata, int selection, OSSL_CALLBACK *callback,
     return ok;
 }
 
-static int import_all(const OSSL_PARAM params[], void *copy)
-{
-    return sm2_import(copy, OSSL_KEYMGMT_SELECT_ALL, params);
-}
-
 static void *duplicate(const void *keydata, int selection)
 {
     const key *self = keydata;
 
     if (self->delegate == NULL)
         return key_copy(self, selection & KEYPAIR, selection & PRIVATE);
+
+    /* EVP asks for the whole key, or for its parameters alone. */
+    EVP_PKEY *hosts = selection & KEYPAIR ? EVP_PKEY_dup(self->delegate) : EVP_PKEY_new();
     key *copy = key_new(self->provider, self->type);
-    if (copy != NULL &&
-        EVP_PKEY_export(self->delegate, selection | OSSL_KEYMGMT_SELECT_ALL_PARAMETERS, import_all,
-                        copy))
+
+    if (copy == NULL || hosts == NULL ||
+        (!(selection & KEYPAIR) && !EVP_PKEY_copy_parameters(hosts, self->delegate)))
+        EVP_PKEY_free(hosts);
+    else if (sm2_adopt(copy, hosts))
         return copy;
     key_free(copy);
     return NULL;

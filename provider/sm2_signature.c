@@ -11,14 +11,13 @@ enum { DIGEST_BYTES = BRISK_SM3_BYTES, MAX_ID_BYTES = UINT16_MAX / 8 - 1 };
 typedef struct {
     const provider *provider;
     key *key;
-    EVP_MD *digest; /* NULL for SM3 */
     uint8_t *id;
     size_t id_size;
 
     /* The first piece of the message starts the hash, so the ID may come after the init. */
     bool is_signing, is_started;
     brisk_sm3_state sm3;
-    EVP_MD_CTX *hosts; /* another digest, or for a foreign key the whole operation */
+    EVP_MD_CTX *hosts; /* the whole operation, for a foreign key */
 } signing;
 
 static void free_signing(void *context)
@@ -26,7 +25,6 @@ static void free_signing(void *context)
     signing *self = context;
 
     key_free(self->key);
-    EVP_MD_free(self->digest);
     EVP_MD_CTX_free(self->hosts);
     OPENSSL_free(self->id);
     OPENSSL_clear_free(self, sizeof *self);
@@ -74,10 +72,8 @@ static void *duplicate(void *context)
         return NULL;
     *copy = (signing){.provider = self->provider, .is_signing = self->is_signing, .sm3 = self->sm3};
     key_hold(&copy->key, self->key);
-    if (self->digest != NULL && EVP_MD_up_ref(self->digest))
-        copy->digest = self->digest;
     copy->hosts = self->hosts != NULL ? EVP_MD_CTX_new() : NULL;
-    if (copy->digest != self->digest || !set_id(copy, (byte_view){self->id, self->id_size}) ||
+    if (!set_id(copy, (byte_view){self->id, self->id_size}) ||
         (self->hosts != NULL &&
          (copy->hosts == NULL || !EVP_MD_CTX_copy_ex(copy->hosts, self->hosts)))) {
         free_signing(copy);
@@ -85,6 +81,17 @@ static void *duplicate(void *context)
     }
     copy->is_started = self->is_started;
     return copy;
+}
+
+/* Like the host, this signs with SM3 alone, under any of its names. */
+static bool check_digest(const signing *self, byte_view name)
+{
+    EVP_MD *other = NULL;
+    bool is_known = sm2_choose_digest(self->provider, &other, name), is_sm3 = other == NULL;
+
+    EVP_MD_free(other);
+    return is_known &&
+           (is_sm3 || FAIL(self->provider, DIGEST_NOT_ALLOWED, "SM2 signs with SM3 only"));
 }
 
 static bool set_param(signing *self, const OSSL_PARAM *param)
@@ -96,10 +103,7 @@ static bool set_param(signing *self, const OSSL_PARAM *param)
         return (param->data_size == 0 || provider_read_bytes(self->provider, param, &value)) &&
                set_id(self, value);
     if (strcmp(param->key, OSSL_SIGNATURE_PARAM_DIGEST) == 0)
-        return (!self->is_started ||
-                FAIL(self->provider, BAD_PARAMETER, "the digest must be set before the message")) &&
-               provider_read_text(self->provider, param, &value) &&
-               sm2_choose_digest(self->provider, &self->digest, value);
+        return provider_read_text(self->provider, param, &value) && check_digest(self, value);
     if (strcmp(param->key, OSSL_SIGNATURE_PARAM_DIGEST_SIZE) == 0)
         return OSSL_PARAM_get_size_t(param, &size) &&
                provider_check_length(self->provider, "digest", size, DIGEST_BYTES);
@@ -118,21 +122,18 @@ static int set_params(void *context, const OSSL_PARAM params[])
     return 1;
 }
 
-static int get_params(void *context, OSSL_PARAM params[])
+static int get_params(void *context ossl_unused, OSSL_PARAM params[])
 {
     static const uint8_t with_sm3[] = {0x30, 0x0a, 0x06, 0x08, 0x2a, 0x81,
                                        0x1c, 0xcf, 0x55, 0x01, 0x83, 0x75};
-    const signing *self = context;
     OSSL_PARAM *identifier = OSSL_PARAM_locate(params, OSSL_SIGNATURE_PARAM_ALGORITHM_ID);
     OSSL_PARAM *size = OSSL_PARAM_locate(params, OSSL_SIGNATURE_PARAM_DIGEST_SIZE);
     OSSL_PARAM *name = OSSL_PARAM_locate(params, OSSL_SIGNATURE_PARAM_DIGEST);
 
-    /* Only SM2 with SM3 has an OID. */
     return (identifier == NULL ||
-            OSSL_PARAM_set_octet_string(identifier, with_sm3,
-                                        self->digest == NULL ? sizeof with_sm3 : 0)) &&
+            OSSL_PARAM_set_octet_string(identifier, with_sm3, sizeof with_sm3)) &&
            (size == NULL || OSSL_PARAM_set_size_t(size, DIGEST_BYTES)) &&
-           (name == NULL || OSSL_PARAM_set_utf8_string(name, sm2_digest_name(self->digest)));
+           (name == NULL || OSSL_PARAM_set_utf8_string(name, "SM3"));
 }
 
 #define DIGEST_PARAMS                                          \
@@ -165,12 +166,9 @@ static int start(signing *self, bool is_signing, const char *digest, key *given,
         key_hold(&self->key, given);
     self->is_signing = is_signing;
     self->is_started = false;
-    EVP_MD_CTX_free(self->hosts);
-    self->hosts = NULL;
     return set_params(self, params) &&
            (digest == NULL ||
-            sm2_choose_digest(self->provider, &self->digest,
-                              (byte_view){(const uint8_t *)digest, strlen(digest)}));
+            check_digest(self, (byte_view){(const uint8_t *)digest, strlen(digest)}));
 }
 
 static int init(void *context, void *given, const OSSL_PARAM params[])
@@ -251,51 +249,32 @@ static int verify(void *context, const unsigned char *der, size_t size, const un
     return verdict == BRISK_SM2_VALID;
 }
 
-/* The hash, by SM3 or by the host's digest. */
-
-static bool hash_init(signing *self)
-{
-    brisk_sm3_init(&self->sm3);
-    return self->digest == NULL || EVP_DigestInit_ex2(self->hosts, self->digest, NULL);
-}
-
-static bool hash_update(signing *self, const uint8_t *data, size_t size)
-{
-    if (self->digest != NULL)
-        return EVP_DigestUpdate(self->hosts, data, size);
-    brisk_sm3_update(&self->sm3, data, size);
-    return true;
-}
-
-static bool hash_final(signing *self, uint8_t out[DIGEST_BYTES])
-{
-    if (self->digest != NULL)
-        return provider_check_length(self->provider, "digest",
-                                     (size_t)EVP_MD_get_size(self->digest), DIGEST_BYTES) &&
-               EVP_DigestFinal_ex(self->hosts, out, NULL);
-    brisk_sm3_final(&self->sm3, out);
-    return true;
-}
-
 static bool start_with_z(signing *self)
 {
     const uint8_t id_bits[2] = {(uint8_t)(self->id_size >> 5), (uint8_t)(self->id_size << 3)};
     uint8_t z[DIGEST_BYTES];
 
-    return key_require_public(self->key) && hash_init(self) && hash_update(self, id_bits, 2) &&
-           hash_update(self, self->id, self->id_size) &&
-           hash_update(self, brisk_sm2_curve_bytes, sizeof brisk_sm2_curve_bytes) &&
-           hash_update(self, self->key->public_key, BRISK_SM2_POINT_BYTES) && hash_final(self, z) &&
-           hash_init(self) && hash_update(self, z, sizeof z);
+    brisk_sm3_init(&self->sm3);
+    brisk_sm3_update(&self->sm3, id_bits, sizeof id_bits);
+    brisk_sm3_update(&self->sm3, self->id, self->id_size);
+    brisk_sm3_update(&self->sm3, brisk_sm2_curve_bytes, sizeof brisk_sm2_curve_bytes);
+    brisk_sm3_update(&self->sm3, self->key->public_key, BRISK_SM2_POINT_BYTES);
+    brisk_sm3_final(&self->sm3, z);
+    brisk_sm3_init(&self->sm3);
+    brisk_sm3_update(&self->sm3, z, sizeof z);
+    return key_require_public(self->key);
 }
 
 static bool start_with_host(signing *self)
 {
     EVP_PKEY_CTX *inner;
 
-    return (self->is_signing ? EVP_DigestSignInit_ex : EVP_DigestVerifyInit_ex)(
-               self->hosts, &inner, sm2_digest_name(self->digest), self->provider->host.library,
-               NOT_BRISK, self->key->delegate, NULL) > 0 &&
+    EVP_MD_CTX_free(self->hosts);
+    self->hosts = EVP_MD_CTX_new();
+    return self->hosts != NULL &&
+           (self->is_signing ? EVP_DigestSignInit_ex : EVP_DigestVerifyInit_ex)(
+               self->hosts, &inner, "SM3", self->provider->host.library, NOT_BRISK,
+               self->key->delegate, NULL) > 0 &&
            EVP_PKEY_CTX_set_params(
                inner, (const OSSL_PARAM[]){
                           OSSL_PARAM_octet_string(OSSL_PKEY_PARAM_DIST_ID, self->id, self->id_size),
@@ -307,19 +286,14 @@ static int update(void *context, const unsigned char *data, size_t size)
     signing *self = context;
     bool is_foreign = sm2_is_foreign(self->key);
 
-    if (!self->is_started) {
-        if (self->hosts == NULL && (is_foreign || self->digest != NULL))
-            self->hosts = EVP_MD_CTX_new();
-        if (self->hosts == NULL && (is_foreign || self->digest != NULL))
-            return FAIL(self->provider, OUT_OF_MEMORY, "a digest");
-        if (!(is_foreign ? start_with_host(self) : start_with_z(self)))
-            return 0;
-        self->is_started = true;
-    }
+    if (!self->is_started && !(is_foreign ? start_with_host(self) : start_with_z(self)))
+        return 0;
+    self->is_started = true;
     if (is_foreign)
         return (self->is_signing ? EVP_DigestSignUpdate : EVP_DigestVerifyUpdate)(self->hosts, data,
                                                                                   size) > 0;
-    return hash_update(self, data, size);
+    brisk_sm3_update(&self->sm3, data, size);
+    return 1;
 }
 
 static int sign_final(void *context, unsigned char *der, size_t *size, size_t room)
@@ -335,7 +309,8 @@ static int sign_final(void *context, unsigned char *der, size_t *size, size_t ro
     *size = room;
     if (sm2_is_foreign(self->key))
         return EVP_DigestSignFinal(self->hosts, der, size);
-    return hash_final(self, e) && sign(self, der, size, room, e, sizeof e);
+    brisk_sm3_final(&self->sm3, e);
+    return sign(self, der, size, room, e, sizeof e);
 }
 
 static int verify_final(void *context, const unsigned char *der, size_t size)
@@ -348,7 +323,8 @@ static int verify_final(void *context, const unsigned char *der, size_t size)
     self->is_started = false;
     if (sm2_is_foreign(self->key))
         return EVP_DigestVerifyFinal(self->hosts, der, size);
-    return hash_final(self, e) ? verify(self, der, size, e, sizeof e) : 0;
+    brisk_sm3_final(&self->sm3, e);
+    return verify(self, der, size, e, sizeof e);
 }
 
 const OSSL_DISPATCH sm2_signature[] = {

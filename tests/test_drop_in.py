@@ -149,6 +149,8 @@ def test_every_name_of_the_host_is_offered(host):
     dhkem = {offer for offer in classical if offer[0] == "kem-algorithms"}
     sm2 = ours(offered_names(Host("4.0").stock, "default"), "SM2|curveSM2.*")
     exchange = ("key-exchange-algorithms", frozenset({"curveSM2"}))  # the host's is plain ECDH
+    if host.version < (3, 2):
+        brisk.remove(("key-exchange-algorithms", frozenset({"SM2", "1.2.156.10197.1.301"})))
     assert brisk == classical - dhkem | post_quantum | sm2 | {exchange}
 
 

@@ -1,6 +1,7 @@
 """Post-quantum key files on every host, against stock OpenSSL 3.5 and the LAMPS examples."""
 
 import base64
+import re
 
 import pytest
 
@@ -160,9 +161,8 @@ def test_other_keys_stay_with_the_host(host, options, tmp_path):
 
 
 def test_codecs_are_offered_only_where_the_host_has_none(host):
-    assert ("@ brisk" in host.brisk().run("list", "-encoders", "-decoders")) == (
-        host.version < (3, 5)
-    )
+    listing = host.brisk().run("list", "-encoders", "-decoders")
+    assert bool(re.search("ML-.* @ brisk", listing)) == (host.version < (3, 5))
 
 
 @OLDER_HOSTS

@@ -83,7 +83,7 @@ def test_commands_both_ways(host, tmp_path):
     (tmp_path / "message").write_text("a message")
     for first, second in (host.brisk(), host.stock), (host.stock, host.brisk()):
         run(first, "genpkey -algorithm SM2 -out key")
-        run(first, "pkey -in key -pubout -ec_conv_form compressed -out public")
+        run(first, "ec -in key -pubout -conv_form compressed -out public")
         run(first, f"dgst -sm3 -sign key -sigopt {STANDARD_ID} -out signature message")
         assert "OK" in run(
             second, f"dgst -sm3 -verify public -sigopt {STANDARD_ID} -signature signature message"
@@ -106,6 +106,35 @@ def test_commands_both_ways(host, tmp_path):
         assert run(first, "verify -CAfile ca leaf") == "leaf: OK\n"
     with pytest.raises(RunError, match=":brisk:.*raw C1"):
         run(host.brisk(), "pkeyutl -decrypt -inkey key -in message")
+
+
+@pytest.mark.parametrize("curve", ["SM2", "P-256"])
+@pytest.mark.parametrize(
+    "options", ["", "-aes256 -pass pass:p", "-text", "-outform DER", "-genparam"]
+)
+def test_a_new_key_is_written_as_the_host_writes_it(host, curve, options, tmp_path):
+    def written(openssl):
+        kind = ["-genparam"] if options == "-genparam" else []
+        rest = [] if kind else options.split()
+        openssl.run(
+            "genpkey",
+            *kind,
+            "-algorithm",
+            "SM2",
+            "-pkeyopt",
+            f"group:{curve}",
+            *rest,
+            "-out",
+            tmp_path / "key",
+        )
+        data = (tmp_path / "key").read_bytes()
+        return (
+            data[:5]
+            if "DER" in options
+            else re.findall(rb"^(?:-----.*|[A-Za-z][A-Za-z1 -]+:.*)$", data, re.MULTILINE)
+        )
+
+    assert written(host.brisk()) == written(host.stock)
 
 
 def test_speed():
