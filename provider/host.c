@@ -30,7 +30,8 @@ bool host_open(host *out, const OSSL_CORE_HANDLE *handle, const OSSL_DISPATCH *u
     OSSL_FUNC_CRYPTO_malloc_fn *allocator;
 
     out->handle = handle;
-    if (!TAKE(out->get_params, CORE_GET_PARAMS, core_get_params) ||
+    bool lacks_one =
+        !TAKE(out->get_params, CORE_GET_PARAMS, core_get_params) ||
         !TAKE(out->new_error, CORE_NEW_ERROR, core_new_error) ||
         !TAKE(out->set_error_debug, CORE_SET_ERROR_DEBUG, core_set_error_debug) ||
         !TAKE(out->vset_error, CORE_VSET_ERROR, core_vset_error) ||
@@ -41,7 +42,8 @@ bool host_open(host *out, const OSSL_CORE_HANDLE *handle, const OSSL_DISPATCH *u
         !TAKE(out->read, BIO_READ_EX, BIO_read_ex) ||
         !TAKE(out->write, BIO_WRITE_EX, BIO_write_ex) ||
         !TAKE(get_library, CORE_GET_LIBCTX, core_get_libctx) ||
-        !TAKE(allocator, CRYPTO_MALLOC, CRYPTO_malloc))
+        !TAKE(allocator, CRYPTO_MALLOC, CRYPTO_malloc);
+    if (lacks_one)
         return false;
 
     const char *version = host_read_config(out, OSSL_PROV_PARAM_CORE_VERSION);

@@ -151,7 +151,7 @@ bool key_file_read_private(key *self, byte_view der)
     if (next_value(&fields, &tag).size != OID_BYTES)
         return FAIL(self->provider, BAD_ENCODING, "%s takes no parameters", type->name);
     byte_view contents = next_value(&fields, &tag);
-    if (tag != OCTET_STRING || !split_private(type, contents, &parts))
+    if (contents.data == NULL || tag != OCTET_STRING || !split_private(type, contents, &parts))
         return FAIL(self->provider, BAD_ENCODING,
                     "no layout of a %s private key fits these %zu bytes", type->name,
                     contents.size);

@@ -75,7 +75,8 @@ def test_encrypted_keys_pass_both_ways(host, form, tmp_path):
         assert (tmp_path / "made").read_text().startswith("-----BEGIN ENCRYPTED PRIVATE KEY")
         run(
             writer,
-            f"pkcs8 -topk8 -in made -passin pass:secret -passout pass:other -outform {form} -out again",
+            f"pkcs8 -topk8 -in made -passin pass:secret -passout pass:other"
+            f" -outform {form} -out again",
         )
         plain = run(reader, "pkey -in made -passin pass:secret")
         assert run(reader, f"pkey -inform {form} -in again -passin pass:other") == plain

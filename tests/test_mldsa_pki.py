@@ -118,7 +118,7 @@ def test_pkeyutl_both_ways(host, peer, run):
         assert "Success" in run(
             verifier, f"pkeyutl -verify -pubin -inkey public {options} -sigfile signature"
         )
-    with pytest.raises(RunError, match=":brisk:.*the signature must be 3309 bytes"):
+    with pytest.raises(RunError, match=r":brisk:.*the signature must be 3309 bytes"):
         run(host.brisk(), "pkeyutl -verify -inkey key -rawin -in message -sigfile message")
 
 

@@ -88,7 +88,7 @@ def test_a_large_coefficient_is_refused_in_every_position(target):
 
 @functools.cache
 def liboqs_cases():
-    """Both make the same key and ciphertext, and decapsulate it alike, intact or with a bit flipped."""
+    """Both make the same key and ciphertext, and decapsulate it alike, intact or not."""
     rng, cases = random.Random(203), []
     for i in range(3001):
         k, seed, message = 2 + i % 3, rng.randbytes(64), rng.randbytes(32)

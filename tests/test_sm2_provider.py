@@ -97,14 +97,16 @@ def test_commands_both_ways(host, tmp_path):
         run(first, "req -x509 -key key -subj /CN=ca -addext basicConstraints=CA:true -out ca")
         run(
             first,
-            f"req -new -newkey SM2 -noenc -keyout leaf.key -subj /CN=leaf -sigopt {STANDARD_ID} -out request",
+            f"req -new -newkey SM2 -noenc -keyout k -subj /CN=leaf"
+            f" -sigopt {STANDARD_ID} -out request",
         )
         run(
             second,
-            f"x509 -req -in request -vfyopt {STANDARD_ID} -CA ca -CAkey key -set_serial 2 -out leaf",
+            f"x509 -req -in request -vfyopt {STANDARD_ID}"
+            " -CA ca -CAkey key -set_serial 2 -out leaf",
         )
         assert run(first, "verify -CAfile ca leaf") == "leaf: OK\n"
-    with pytest.raises(RunError, match=":brisk:.*raw C1"):
+    with pytest.raises(RunError, match=r":brisk:.*raw C1"):
         run(host.brisk(), "pkeyutl -decrypt -inkey key -in message")
 
 

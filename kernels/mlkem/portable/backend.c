@@ -173,7 +173,7 @@ static void decompress(poly *out, const uint8_t *bytes, unsigned d)
     bit_reader from = {.next = bytes};
 
     for (int i = 0; i < N; i++)
-        out->at[i] = (int16_t)((read_bits(&from, d) * Q + (1U << (d - 1))) >> d);
+        out->at[i] = (int16_t)((read_bits(&from, d) * Q + (1U << d >> 1)) >> d);
 }
 
 const mlkem_backend brisk_mlkem_portable = MLKEM_BACKEND;
