@@ -8,6 +8,12 @@
 
 enum { KECCAK_WORDS = 25, KECCAK_MAX_LANES = 8, KECCAK_MAX_RATE = 168 };
 
+/* Room for one block of output, and for reading past it by whole vectors. */
+enum { KECCAK_PADDED_BLOCK = 256 };
+typedef struct {
+    ALIGNED(64) uint8_t bytes[KECCAK_PADDED_BLOCK];
+} keccak_block;
+
 typedef struct {
     /* Keccak-f[1600] on one state. */
     void (*permute)(uint64_t state[KECCAK_WORDS]);
@@ -15,6 +21,12 @@ typedef struct {
     /* The same on `lanes` states, stored word by word: word i of state j is at i * lanes + j. */
     void (*permute_lanes)(uint64_t *states);
     size_t lanes;
+
+    /* Zeroes the states whose bits are set in `chosen`. */
+    void (*clear_lanes)(uint64_t *states, unsigned chosen);
+
+    /* Starts block j with the first KECCAK_MAX_RATE bytes of state j, for every j. */
+    void (*read_lanes)(keccak_block *blocks, const uint64_t *states);
 
     /* Whether one state alone is much cheaper than all of the lanes. */
     bool prefers_single;

@@ -20,9 +20,9 @@ INLINE size_t absorb_words(uint64_t *words, size_t stride, size_t room, const ui
     return count;
 }
 
-static void absorb_block(struct keccak_lane *lane, uint64_t *words, size_t stride)
+/* True if that was the last block. */
+static bool absorb_block(keccak_job *job, uint64_t *words, size_t stride)
 {
-    keccak_job *job = &lane->job;
     size_t rate = keccak_rate(job->function) / 8;
     size_t used = absorb_words(words, stride, rate, &job->head, &job->head_size);
 
@@ -30,37 +30,42 @@ static void absorb_block(struct keccak_lane *lane, uint64_t *words, size_t strid
     if (used < rate) {
         words[used * stride] ^= job->nonce | keccak_suffix(job->function) << 8 * job->nonce_size;
         words[(rate - 1) * stride] ^= UINT64_C(1) << 63;
-        lane->squeezing = true;
     }
-}
-
-INLINE void copy_out(uint8_t *out, const uint64_t *words, size_t stride, size_t size)
-{
-#pragma GCC unroll 4
-    for (size_t i = 0; i < size / 8; i++)
-        store_le64(out + 8 * i, words[i * stride]);
+    return used < rate;
 }
 
 /* True once the job has all that it wants. */
-static bool squeeze_block(struct keccak_lane *lane, const uint64_t *words, size_t stride)
+static bool deliver_block(struct keccak_lane *lane, const keccak_block *block)
 {
     const keccak_job *job = &lane->job;
-    size_t rate = keccak_rate(job->function);
 
     if (job->sampler != NULL) {
-        uint8_t block[KECCAK_PADDED_BLOCK];
-        const size_t least_rate = 72;
-
-        memset(block + least_rate, 0xff, sizeof block - least_rate);
-        copy_out(block, words, stride, rate);
-        lane->filled = job->sampler(job->out, lane->filled, block);
+        lane->filled = job->sampler(job->out, lane->filled, block->bytes);
     } else {
-        size_t size = min_size(rate, job->wanted - lane->filled);
+        size_t size = min_size(keccak_rate(job->function), job->wanted - lane->filled);
 
-        copy_out((uint8_t *)job->out + lane->filled, words, stride, size);
+        memcpy((uint8_t *)job->out + lane->filled, block->bytes, size);
         lane->filled += size;
     }
     return lane->filled == job->wanted;
+}
+
+/* With `i` as each lane's number in turn. */
+#define EACH_LANE_IN(lanes)                                                                  \
+    for (unsigned rest = (lanes), i; rest != 0 && (i = (unsigned)__builtin_ctz(rest), true); \
+         rest &= rest - 1)
+
+/* All blocks are written before any is read, since a load that spans two recent stores stalls. */
+static NOINLINE void squeeze(keccak_batch *batch)
+{
+    keccak_block blocks[KECCAK_MAX_LANES];
+
+    batch->backend->read_lanes(blocks, batch->states);
+    EACH_LANE_IN (batch->squeezing)
+        memset(blocks[i].bytes + keccak_rate(batch->lanes[i].job.function), 0xff, 64);
+    EACH_LANE_IN (batch->squeezing)
+        batch->busy &= ~((unsigned)deliver_block(&batch->lanes[i], &blocks[i]) << i);
+    batch->squeezing &= batch->busy;
 }
 
 static void permute_busy_lanes(keccak_batch *batch)
@@ -83,33 +88,30 @@ static void permute_busy_lanes(keccak_batch *batch)
 /* Advances every job by one block. */
 static void step(keccak_batch *batch)
 {
-    size_t stride = batch->backend->lanes;
-
-    for (size_t i = 0; i < stride; i++)
-        if ((batch->busy >> i & 1) && !batch->lanes[i].squeezing)
-            absorb_block(&batch->lanes[i], batch->states + i, stride);
+    if (batch->fresh != 0)
+        batch->backend->clear_lanes(batch->states, batch->fresh);
+    batch->fresh = 0;
+    EACH_LANE_IN (batch->busy & ~batch->squeezing)
+        batch->squeezing |=
+            (unsigned)absorb_block(&batch->lanes[i].job, batch->states + i, batch->backend->lanes)
+            << i;
     permute_busy_lanes(batch);
-    for (size_t i = 0; i < stride; i++)
-        if ((batch->busy >> i & 1) && batch->lanes[i].squeezing &&
-            squeeze_block(&batch->lanes[i], batch->states + i, stride))
-            batch->busy &= ~(1U << i);
+    if (batch->squeezing != 0)
+        squeeze(batch);
 }
 
 unsigned brisk_keccak_add(keccak_batch *batch, const keccak_job *job)
 {
-    size_t lanes = batch->backend->lanes, free = 0;
-
     ASSERT_BOUND(job->head_size % 8 == 0 && job->tail_size % 8 == 0);
-    while (batch->busy == (1U << lanes) - 1)
+    while (batch->busy == (1U << batch->backend->lanes) - 1)
         step(batch);
-    while (batch->busy >> free & 1)
-        free++;
 
-    UNROLLED_FOR (size_t i = 0; i < KECCAK_WORDS; i++)
-        batch->states[i * lanes + free] = 0;
-    batch->lanes[free] = (struct keccak_lane){.job = *job};
-    batch->busy |= 1U << free;
-    return 1U << free;
+    int lane = __builtin_ctz(~batch->busy);
+    batch->lanes[lane].job = *job;
+    batch->lanes[lane].filled = 0;
+    batch->busy |= 1U << lane;
+    batch->fresh |= 1U << lane;
+    return 1U << lane;
 }
 
 void brisk_keccak_wait(keccak_batch *batch, unsigned ticket)

@@ -6,15 +6,11 @@
 #ifndef BRISK_KECCAK_BATCH_H
 #define BRISK_KECCAK_BATCH_H
 
-#include <string.h>
-
 #include "keccak/backend.h"
 
-/* A sampler sees each block followed by 0xff up to this length, so that it may read whole vectors:
- * every rejection sampler rejects all ones. */
-enum { KECCAK_PADDED_BLOCK = 208 };
-
-/* Takes samples from a block into `out`, which has `filled` so far, and returns the new number. */
+/* Takes samples from a block into `out`, which has `filled` so far, and returns the new number. The
+ * block is followed by 0xff, which every rejection sampler rejects, so it may read whole vectors.
+ */
 typedef size_t keccak_sampler(void *out, size_t filled, const uint8_t block[KECCAK_PADDED_BLOCK]);
 
 /* The input is head || tail || nonce. Both arrays must stay as they are until the job is done. */
@@ -36,17 +32,17 @@ typedef struct {
     struct keccak_lane {
         keccak_job job;
         size_t filled;
-        bool squeezing;
     } lanes[KECCAK_MAX_LANES];
     const keccak_backend *backend;
-    unsigned busy; /* bit n: lane n has a job */
+    /* Bit n: lane n has a job; its state is yet to be cleared; it has absorbed all its input. */
+    unsigned busy, fresh, squeezing;
 } keccak_batch;
 
 INLINE void keccak_batch_init(keccak_batch *batch, brisk_level level)
 {
     batch->backend = keccak_backend_at(level);
-    batch->busy = 0;
-    memset(batch->states, 0, sizeof batch->states);
+    batch->busy = batch->squeezing = 0;
+    batch->fresh = ~0U;
 }
 
 /* Runs earlier jobs until there is room for this one. Returns a ticket for waiting on it. */

@@ -1,3 +1,4 @@
+#include <string.h>
 #include <brisk/sha512.h>
 
 #include "keccak/batch.h"

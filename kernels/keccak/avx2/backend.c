@@ -3,6 +3,7 @@
 typedef u64x4 word __attribute__((may_alias));
 
 #include "keccak/permutation.h"
+#include "keccak/vector.h"
 
 static void permute_lanes(uint64_t *states)
 {
@@ -12,6 +13,8 @@ static void permute_lanes(uint64_t *states)
 const keccak_backend brisk_keccak_avx2 = {
     .permute = brisk_keccak_permute_avx2,
     .permute_lanes = permute_lanes,
-    .lanes = 4,
+    .lanes = LANES,
+    .clear_lanes = clear_lanes,
+    .read_lanes = read_lanes,
     .prefers_single = true,
 };

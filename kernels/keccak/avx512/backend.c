@@ -3,6 +3,7 @@
 typedef u64x8 word;
 
 #include "keccak/permutation.h"
+#include "keccak/vector.h"
 
 /* The whole state stays in registers. */
 static void permute_lanes(uint64_t *states)
@@ -19,5 +20,7 @@ static void permute_lanes(uint64_t *states)
 const keccak_backend brisk_keccak_avx512 = {
     .permute = brisk_keccak_permute_avx512,
     .permute_lanes = permute_lanes,
-    .lanes = 8,
+    .lanes = LANES,
+    .clear_lanes = clear_lanes,
+    .read_lanes = read_lanes,
 };
