@@ -1,13 +1,13 @@
 define HELP
-make            build the provider, libbrisk.a and an openssl.cnf that turns the provider on
-make demo       nginx and unbound on loopback, with and without brisk
-make test       all tests; PYTEST_ARGS='-k word' picks some
-make test-ct    only the constant-time checks
-make bench      each operation beside stock OpenSSL and the fastest peers
+make              build the provider, libbrisk.a and an openssl.cnf that turns the provider on
+make demo         nginx and unbound on loopback, with and without brisk
+make test         all tests; PYTEST_ARGS='-k word' picks some
+make test-ct      only the constant-time checks
+make bench        each operation beside stock OpenSSL and the fastest peers
 make bench-cross  instructions for each SM2 operation on AArch64, under qemu
-make lint       formatters, linters and the check that generated files are current
-make format     rewrite the sources in the project's format
-make clean      remove the build folder
+make lint         formatters, linters and the check that generated files are current
+make format       rewrite the sources in the project's format
+make clean        remove the build folder
 
 BUILD=dir             build there instead of in build/
 OPENSSL_PREFIX=dir    build for the OpenSSL installed there

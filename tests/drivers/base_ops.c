@@ -1,5 +1,5 @@
-#include <string.h>
 #include <brisk/sha512.h>
+#include <string.h>
 
 #include "keccak/batch.h"
 #include "tests/drivers/probes.h"
