@@ -12,8 +12,8 @@ typedef struct {
     const key_type *type;
     const char *name;
     unsigned code_point;
-    int since, before; /* the hosts that it is for */
-    const char *oid;   /* of a signature, if it is not that of the key */
+    int since;       /* the first host that it is for */
+    const char *oid; /* of a signature, if it is not that of the key */
 } tls_name;
 
 /* libssl keeps a group or a signature scheme only if the provider that advertises it also manages
@@ -26,9 +26,7 @@ static const tls_name groups[] = {
     {&p256_mlkem768_key, "SecP256r1MLKEM768", .code_point = 0x11eb},
     {&x25519_mlkem768_key, "X25519MLKEM768", .code_point = 0x11ec},
     {&p384_mlkem1024_key, "SecP384r1MLKEM1024", .code_point = 0x11ed},
-    {&curve_sm2_key, "curveSM2", 0x0029, .since = HOST_VERSION(3, 2)},
-    /* 3.0's s_client fails if a peer's temporary key is of a type that it has no number for. */
-    {&sm2_key, "curveSM2", 0x0029, .before = HOST_VERSION(3, 2)},
+    {&curve_sm2_key, "curveSM2", .code_point = 0x0029},
     {&sm2_mlkem768_key, "curveSM2MLKEM768", .code_point = 0x11ee},
     {0},
 };
@@ -46,11 +44,18 @@ static OSSL_PARAM text_param(const char *name, const char *value)
     return OSSL_PARAM_construct_utf8_string(name, (char *)value, 0);
 }
 
+static bool is_kem_on(const host *openssl, const key_type *type)
+{
+    return type == &curve_sm2_key ? openssl->version < CURVE_SM2_IS_KEM_BEFORE
+                                  : type->encapsulate != NULL;
+}
+
 /* Only X25519 is older than TLS 1.3. */
-static bool advertise_group(tls_name group, OSSL_CALLBACK *callback, void *argument)
+static bool advertise_group(const host *openssl, tls_name group, OSSL_CALLBACK *callback,
+                            void *argument)
 {
     unsigned security_bits = (unsigned)group.type->security_bits,
-             is_kem = group.type->encapsulate != NULL;
+             is_kem = is_kem_on(openssl, group.type);
     bool is_old = group.type == &x25519_key;
     int min_tls = is_old ? TLS1_VERSION : TLS1_3_VERSION, max_tls = NO_LIMIT;
     int min_dtls = is_old ? DTLS1_VERSION : NEVER, max_dtls = is_old ? NO_LIMIT : NEVER;
@@ -102,8 +107,9 @@ int get_capabilities(void *provctx, const char *capability, OSSL_CALLBACK *cb, v
         return 1;
     for (const tls_name *row = wants_groups ? groups : signatures; row->type != NULL; row++)
         if (runtime_offers(self->runtime, row->type->algorithm) &&
-            host_is_within(&self->host, row->since, row->before) &&
-            !(wants_groups ? advertise_group : advertise_signature)(*row, cb, arg))
+            self->host.version >= row->since &&
+            !(wants_groups ? advertise_group(&self->host, *row, cb, arg)
+                           : advertise_signature(*row, cb, arg)))
             return 0;
     return 1;
 }

@@ -68,7 +68,7 @@ static const struct implementation {
     {&sm2_mlkem768_key, OSSL_OP_KEM, .callbacks = kem},
     {&sm2_key, OSSL_OP_KEYMGMT, .callbacks = sm2_key_management},
     {&sm2_key, OSSL_OP_SIGNATURE, .callbacks = sm2_signature},
-    {&sm2_key, OSSL_OP_KEYEXCH, key_exchange, .before = HOST_VERSION(3, 2)},
+    
     {&sm2_key, OSSL_OP_ASYM_CIPHER, .callbacks = sm2_cipher},
     CODEC(sm2, OSSL_OP_ENCODER, sm2_text_encoder, "output=text", 0)
     ENCODERS(sm2, sm2_sec1, "type-specific", 0)
@@ -77,6 +77,7 @@ static const struct implementation {
     ENCODERS(sm2, sm2_public, "SubjectPublicKeyInfo", 0)
     {&curve_sm2_key, OSSL_OP_KEYMGMT, .callbacks = curve_sm2_key_management},
     {&curve_sm2_key, OSSL_OP_KEYEXCH, .callbacks = key_exchange},
+    {&curve_sm2_key, OSSL_OP_KEM, kem, .before = CURVE_SM2_IS_KEM_BEFORE},
     /* clang-format on */
 };
 

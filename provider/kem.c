@@ -91,6 +91,11 @@ static int decapsulate_init(void *context, void *given, const OSSL_PARAM params[
     return start(context, given, false, params);
 }
 
+static size_t ciphertext_size_of(const key_type *type)
+{
+    return type->ciphertext_size != 0 ? type->ciphertext_size : (size_t)type->max_output_size;
+}
+
 static void report_size(size_t *size, size_t value)
 {
     if (size != NULL)
@@ -112,8 +117,7 @@ static int encapsulate(void *context, unsigned char *ciphertext, size_t *ciphert
 
     if (ciphertext != NULL) {
         bool ok =
-            has_room(self, "ciphertext", ciphertext, ciphertext_size,
-                     (size_t)type->max_output_size) &&
+            has_room(self, "ciphertext", ciphertext, ciphertext_size, ciphertext_size_of(type)) &&
             has_room(self, "shared secret", shared, shared_size, type->shared_size) &&
             (self->has_random || provider_random(self->provider, self->random, RANDOM_BYTES)) &&
             type->encapsulate(self->key, ciphertext, shared, self->random);
@@ -123,7 +127,7 @@ static int encapsulate(void *context, unsigned char *ciphertext, size_t *ciphert
         if (!ok)
             return 0;
     }
-    report_size(ciphertext_size, (size_t)type->max_output_size);
+    report_size(ciphertext_size, ciphertext_size_of(type));
     report_size(shared_size, type->shared_size);
     return ciphertext_size != NULL || shared_size != NULL;
 }
@@ -137,7 +141,7 @@ static int decapsulate(void *context, unsigned char *shared, size_t *shared_size
     if (shared != NULL && ((shared_size != NULL && !has_room(self, "shared secret", shared,
                                                              shared_size, type->shared_size)) ||
                            !provider_check_length(self->provider, "ciphertext", ciphertext_size,
-                                                  (size_t)type->max_output_size) ||
+                                                  ciphertext_size_of(type)) ||
                            !type->decapsulate(self->key, shared, ciphertext)))
         return 0;
     report_size(shared_size, type->shared_size);

@@ -84,7 +84,8 @@ struct key_type {
     /* For a key exchange. The secret has shared_size bytes. */
     bool (*derive)(const key *own, const key *peer, uint8_t *shared);
 
-    /* For a KEM. The ciphertext has max_output_size bytes. */
+    /* For a KEM. */
+    size_t ciphertext_size; /* 0 stands for max_output_size */
     bool (*encapsulate)(const key *self, uint8_t *ciphertext, uint8_t *shared,
                         const uint8_t random[32]);
     bool (*decapsulate)(const key *self, uint8_t *shared, const uint8_t *ciphertext);

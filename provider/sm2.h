@@ -14,6 +14,10 @@
 /* "curveSM2" is the same key as a TLS group, which can only exchange. */
 extern const key_type sm2_key, curve_sm2_key;
 
+/* Older hosts get the group as a KEM, which is the same on the wire. Their s_client fails after a
+ * key exchange whose type it has no number for. */
+enum { CURVE_SM2_IS_KEM_BEFORE = HOST_VERSION(3, 2) };
+
 extern const OSSL_DISPATCH sm2_key_management[], curve_sm2_key_management[], sm2_signature[],
     sm2_cipher[];
 

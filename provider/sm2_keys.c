@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include <openssl/crypto.h>
+#include <openssl/ec.h>
 
 bool sm2_random_scalar(const provider *owner, uint8_t scalar[32])
 {
@@ -111,10 +112,33 @@ static bool derive(const key *own, const key *peer, uint8_t *shared)
            sm2_derive(own->provider, shared, own->secret, peer->public_key);
 }
 
+/* The same exchange as a KEM: the ciphertext is a fresh key share. */
+static bool encapsulate(const key *self, uint8_t *share, uint8_t *shared,
+                        const uint8_t random[32] ossl_unused)
+{
+    uint8_t private_key[BRISK_SM2_SCALAR_BYTES];
+    bool ok = sm2_make_keypair(self->provider, ALGORITHM_CURVE_SM2, private_key, share + 1) &&
+              sm2_derive(self->provider, shared, private_key, self->public_key);
+
+    share[0] = POINT_CONVERSION_UNCOMPRESSED;
+    OPENSSL_cleanse(private_key, sizeof private_key);
+    return ok;
+}
+
+static bool decapsulate(const key *self, uint8_t *shared, const uint8_t *share)
+{
+    uint8_t point[BRISK_SM2_POINT_BYTES];
+
+    if (share[0] != POINT_CONVERSION_UNCOMPRESSED)
+        return FAIL(self->provider, INVALID_KEY, "a key share must be an uncompressed point");
+    return sm2_decode_point(self->provider, point, (byte_view){share, 1 + sizeof point}) &&
+           sm2_derive(self->provider, shared, self->secret, point);
+}
+
 #define SM2_KEY                                                                                \
     .public_size = BRISK_SM2_POINT_BYTES, .private_size = BRISK_SM2_SCALAR_BYTES, .bits = 256, \
     .security_bits = 128, .max_output_size = 72, .generate = generate, .complete = complete,   \
-    .is_pair = is_pair, .shared_size = BRISK_SM2_SCALAR_BYTES, .derive = derive
+    .is_pair = is_pair, .shared_size = BRISK_SM2_SCALAR_BYTES
 
 const key_type sm2_key = {
     SM2_KEY,
@@ -130,4 +154,8 @@ const key_type curve_sm2_key = {
     .names = "curveSM2",
     .algorithm = ALGORITHM_CURVE_SM2,
     .secret_size = BRISK_SM2_SCALAR_BYTES,
+    .derive = derive,
+    .ciphertext_size = 1 + BRISK_SM2_POINT_BYTES,
+    .encapsulate = encapsulate,
+    .decapsulate = decapsulate,
 };

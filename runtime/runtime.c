@@ -58,6 +58,11 @@ bool runtime_offers(const runtime *instance, algorithm_id algorithm)
     return instance->settings.algorithms >> algorithm & 1;
 }
 
+void runtime_withdraw(runtime *instance, algorithm_id algorithm)
+{
+    instance->settings.algorithms &= ~(1U << algorithm);
+}
+
 /* The highest level below `limit` that both the CPU and the ceiling allow, or -1. */
 static int allowed_below(runtime *instance, int limit)
 {

@@ -19,6 +19,8 @@ runtime *runtime_new(config_reader *read_config, random_source *random, void *ho
 void runtime_free(runtime *instance);
 
 bool runtime_offers(const runtime *instance, algorithm_id algorithm);
+/* Leaves an algorithm to the host, whatever the settings say. Only before other threads start. */
+void runtime_withdraw(runtime *instance, algorithm_id algorithm);
 
 /* The best back end, within the ceiling, that passes its self-test; the first call for a scheme
  * runs that test. False if none does. */

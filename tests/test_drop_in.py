@@ -77,7 +77,14 @@ def test_same_outcomes(name, scenario):
 
 @pytest.mark.parametrize(("name", "scenario"), on_hosts_that_have_it("3.6"))
 def test_same_outcomes_in_a_libcrypto_that_brisk_is_not_linked_to(name, scenario):
-    compare(Host(name), Host(name).brisk(FOREIGN_HOST="1"), scenario)
+    host, foreign = Host(name), Host(name).brisk(FOREIGN_HOST="1")
+    if scenario.startswith("sm2."):  # left to the host
+        brisk = run_scenario(host, foreign, scenario)
+        assert " curvesm2 " in brisk.status
+        assert " sm2 " not in brisk.status
+        assert_same_as_stock(run_scenario(host, host.stock, scenario), brisk)
+    else:
+        compare(host, foreign, scenario)
 
 
 @pytest.mark.parametrize(("name", "scenario"), on_hosts_that_have_it("system", "3.6"))
@@ -150,7 +157,7 @@ def test_every_name_of_the_host_is_offered(host):
     sm2 = ours(offered_names(Host("4.0").stock, "default"), "SM2|curveSM2.*")
     exchange = ("key-exchange-algorithms", frozenset({"curveSM2"}))  # the host's is plain ECDH
     if host.version < (3, 2):
-        brisk.remove(("key-exchange-algorithms", frozenset({"SM2", "1.2.156.10197.1.301"})))
+        brisk.remove(("kem-algorithms", frozenset({"curveSM2"})))
     assert brisk == classical - dhkem | post_quantum | sm2 | {exchange}
 
 
