@@ -154,6 +154,13 @@ def test_both_groups_with_stock_4_0(host, group, identity, tmp_path):
         assert "200 ok" in s_client(host.brisk(), port, identity, "-groups", group)
 
 
+def test_the_group_refuses_a_bad_share_from_a_server_on_3_0():
+    run = run_scenario(SYSTEM, SYSTEM.brisk(), "sm2.group_as_kem", "curvesm2.derive")
+    assert [label for label, ok in run.outcomes.items() if ok] == ["agreed", "fresh"]
+    assert len(run.outcomes) == 5
+    assert list(run.counters.values()) == [3]
+
+
 @pytest.mark.parametrize("group", ["curveSM2", "curveSM2MLKEM768"])
 def test_rfc_8998_on_4_0(group, tmp_path):
     identity = make_identity(REFERENCE.brisk(), "SM2", tmp_path)

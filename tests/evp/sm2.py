@@ -20,6 +20,7 @@ from tests.evp.libcrypto import (
     output_of,
     params,
 )
+from tests.evp.mlkem import decapsulate, encapsulate
 from tests.evp.signatures import new_digest_context, sign_direct, sign_in, start, verify_direct
 from tests.reference import sm2
 from tests.reference.sm2 import N, der, encode
@@ -375,3 +376,14 @@ def bad_input():
     yield "a raw C1 || C3 || C2", crypt("decrypt", side, b"\4" + encode(sm2.G) + bytes(40))
     yield "the hash C3 is wrong", crypt("decrypt", side, der(x, y, bytes(32), b"m"))
     yield "the hash C3 must be 32 bytes, not 31", crypt("decrypt", side, der(x, y, bytes(31), b"m"))
+
+
+def group_as_kem():
+    """As libssl drives curveSM2 before 3.2."""
+    key = generate("curveSM2", {"group": "SM2"})
+    share, secret = encapsulate(key)
+    yield "agreed", decapsulate(key, share) == secret
+    yield "fresh", encapsulate(key)[0] != share
+    yield "off the curve", decapsulate(key, share[:-1] + bytes([share[-1] ^ 1]))
+    yield "hybrid form", decapsulate(key, bytes([6 + share[-1] % 2]) + share[1:])
+    yield "short", decapsulate(key, share[:-1])
