@@ -35,9 +35,7 @@ const classical_half x25519_half = {
 
 static bool sm2_generate(half_view half)
 {
-    half.public_key[0] = POINT_CONVERSION_UNCOMPRESSED;
-    return sm2_make_keypair(half.provider, ALGORITHM_CURVE_SM2, half.private_key,
-                            half.public_key + 1);
+    return sm2_make_share(half.provider, half.private_key, half.public_key);
 }
 
 static bool sm2_complete(half_view half)
@@ -48,12 +46,7 @@ static bool sm2_complete(half_view half)
 
 static bool sm2_accept_public(half_view half)
 {
-    uint8_t point[BRISK_SM2_POINT_BYTES];
-
-    return (half.public_key[0] == POINT_CONVERSION_UNCOMPRESSED ||
-            FAIL(half.provider, INVALID_KEY, "not an uncompressed point on SM2")) &&
-           sm2_decode_point(half.provider, point,
-                            (byte_view){half.public_key, half.kind->public_size});
+    return sm2_check_share(half.provider, half.public_key);
 }
 
 static bool sm2_derive_half(half_view own, half_view peer, uint8_t *shared)

@@ -9,8 +9,6 @@
 #include "provider/key_file.h"
 #include "provider/sm2.h"
 
-enum { PRIVATE = OSSL_KEYMGMT_SELECT_PRIVATE_KEY, PUBLIC = OSSL_KEYMGMT_SELECT_PUBLIC_KEY };
-
 typedef struct {
     const provider *provider;
     bool wants_cipher; /* stays set if the fetch failed, so that no key goes out unencrypted */

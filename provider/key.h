@@ -8,6 +8,13 @@
 
 #include "provider/provider.h"
 
+/* The parts of a key that OpenSSL can select. */
+enum {
+    PUBLIC = OSSL_KEYMGMT_SELECT_PUBLIC_KEY,
+    PRIVATE = OSSL_KEYMGMT_SELECT_PRIVATE_KEY,
+    KEYPAIR = OSSL_KEYMGMT_SELECT_KEYPAIR,
+};
+
 typedef struct key_type key_type;
 
 typedef struct {

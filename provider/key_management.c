@@ -6,18 +6,12 @@
 
 #include "provider/key_generation.h"
 
-enum {
-    PUBLIC = OSSL_KEYMGMT_SELECT_PUBLIC_KEY,
-    PRIVATE = OSSL_KEYMGMT_SELECT_PRIVATE_KEY,
-    KEYPAIR = OSSL_KEYMGMT_SELECT_KEYPAIR,
-};
-
 void free_key(void *keydata)
 {
     key_free(keydata);
 }
 
-static int has(const void *keydata, int selection)
+int has_halves(const void *keydata, int selection)
 {
     const key *self = keydata;
 
@@ -203,7 +197,7 @@ static int set_params(void *keydata, const OSSL_PARAM params[])
         CALLBACK(KEYMGMT_FREE, keymgmt_free, free_key),                                           \
         CALLBACK(KEYMGMT_DUP, keymgmt_dup, duplicate),                                            \
         CALLBACK(KEYMGMT_LOAD, keymgmt_load, load),                                               \
-        CALLBACK(KEYMGMT_HAS, keymgmt_has, has),                                                  \
+        CALLBACK(KEYMGMT_HAS, keymgmt_has, has_halves),                                           \
         CALLBACK(KEYMGMT_MATCH, keymgmt_match, match),                                            \
         CALLBACK(KEYMGMT_VALIDATE, keymgmt_validate, validate),                                   \
         CALLBACK(KEYMGMT_IMPORT, keymgmt_import, import_key),                                     \

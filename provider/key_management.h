@@ -6,6 +6,7 @@
 
 OSSL_FUNC_keymgmt_export_fn export_key;
 OSSL_FUNC_keymgmt_free_fn free_key;
+OSSL_FUNC_keymgmt_has_fn has_halves;
 
 #define DECLARE_KEY_MANAGEMENT(name) extern const OSSL_DISPATCH name##_key_management[];
 EACH_KEY_TYPE(DECLARE_KEY_MANAGEMENT)

@@ -34,6 +34,9 @@ bool sm2_make_keypair(const provider *owner, algorithm_id algorithm, uint8_t pri
                       uint8_t point[64]);
 bool sm2_public_key(const provider *owner, uint8_t point[64], const uint8_t private_key[32]);
 bool sm2_decode_point(const provider *owner, uint8_t point[64], byte_view encoded);
+/* A TLS key share is an uncompressed point with its leading byte. */
+bool sm2_make_share(const provider *owner, uint8_t private_key[32], uint8_t share[65]);
+bool sm2_check_share(const provider *owner, const uint8_t share[65]);
 bool sm2_derive(const provider *owner, uint8_t shared[32], const uint8_t private_key[32],
                 const uint8_t point[64]);
 

@@ -60,6 +60,21 @@ bool sm2_decode_point(const provider *owner, uint8_t point[64], byte_view encode
             FAIL(owner, INVALID_KEY, "the point is not on the SM2 curve"));
 }
 
+bool sm2_make_share(const provider *owner, uint8_t private_key[32], uint8_t share[65])
+{
+    share[0] = POINT_CONVERSION_UNCOMPRESSED;
+    return sm2_make_keypair(owner, ALGORITHM_CURVE_SM2, private_key, share + 1);
+}
+
+bool sm2_check_share(const provider *owner, const uint8_t share[65])
+{
+    uint8_t point[BRISK_SM2_POINT_BYTES];
+
+    return (share[0] == POINT_CONVERSION_UNCOMPRESSED ||
+            FAIL(owner, INVALID_KEY, "not an uncompressed point on SM2")) &&
+           sm2_decode_point(owner, point, (byte_view){share, 1 + sizeof point});
+}
+
 bool sm2_derive(const provider *owner, uint8_t shared[32], const uint8_t private_key[32],
                 const uint8_t point[64])
 {
@@ -117,22 +132,17 @@ static bool encapsulate(const key *self, uint8_t *share, uint8_t *shared,
                         const uint8_t random[32] ossl_unused)
 {
     uint8_t private_key[BRISK_SM2_SCALAR_BYTES];
-    bool ok = sm2_make_keypair(self->provider, ALGORITHM_CURVE_SM2, private_key, share + 1) &&
+    bool ok = sm2_make_share(self->provider, private_key, share) &&
               sm2_derive(self->provider, shared, private_key, self->public_key);
 
-    share[0] = POINT_CONVERSION_UNCOMPRESSED;
     OPENSSL_cleanse(private_key, sizeof private_key);
     return ok;
 }
 
 static bool decapsulate(const key *self, uint8_t *shared, const uint8_t *share)
 {
-    uint8_t point[BRISK_SM2_POINT_BYTES];
-
-    if (share[0] != POINT_CONVERSION_UNCOMPRESSED)
-        return FAIL(self->provider, INVALID_KEY, "a key share must be an uncompressed point");
-    return sm2_decode_point(self->provider, point, (byte_view){share, 1 + sizeof point}) &&
-           sm2_derive(self->provider, shared, self->secret, point);
+    return sm2_check_share(self->provider, share) &&
+           sm2_derive(self->provider, shared, self->secret, share + 1);
 }
 
 #define SM2_KEY                                                                                \

@@ -9,12 +9,6 @@
 
 #include "provider/key_management.h"
 
-enum {
-    PUBLIC = OSSL_KEYMGMT_SELECT_PUBLIC_KEY,
-    PRIVATE = OSSL_KEYMGMT_SELECT_PRIVATE_KEY,
-    KEYPAIR = OSSL_KEYMGMT_SELECT_KEYPAIR
-};
-
 static bool host_has(const key *self, const char *name, unsigned type)
 {
     OSSL_PARAM params[] = {OSSL_PARAM_DEFN(name, type, NULL, 0), OSSL_PARAM_END};
@@ -35,8 +29,7 @@ static int has(const void *keydata, int selection)
                 host_has(self, OSSL_PKEY_PARAM_PUB_KEY, OSSL_PARAM_OCTET_STRING)) &&
                (!(selection & PRIVATE) ||
                 host_has(self, OSSL_PKEY_PARAM_PRIV_KEY, OSSL_PARAM_UNSIGNED_INTEGER));
-    return self != NULL && (!(selection & PUBLIC) || self->has_public) &&
-           (!(selection & PRIVATE) || self->secret != NULL);
+    return has_halves(self, selection);
 }
 
 static int match(const void *first, const void *second, int selection)
