@@ -18,7 +18,7 @@ enum {
 };
 
 struct status_params {
-    OSSL_PARAM gettable[STANDARD_PARAMS + MAX_COUNTERS + 1];
+    OSSL_PARAM gettable[STANDARD_PARAMS + MAX_COUNTERS + GAUGE_COUNT + 1];
     struct named_counter {
         char name[40]; /* "algorithm.operation" */
         algorithm_id algorithm;
@@ -38,15 +38,18 @@ bool status_open(provider *self)
         for (operation_id operation = 0; operation < OPERATION_COUNT; operation++) {
             if (!(algorithms[algorithm].operations >> operation & 1))
                 continue;
-            struct named_counter *counter = &params->counters[params->count];
+            struct named_counter *named = &params->counters[params->count];
 
-            *counter = (struct named_counter){.algorithm = algorithm, .operation = operation};
-            (void)snprintf(counter->name, sizeof counter->name, "%s.%s", algorithms[algorithm].name,
+            *named = (struct named_counter){.algorithm = algorithm, .operation = operation};
+            (void)snprintf(named->name, sizeof named->name, "%s.%s", algorithms[algorithm].name,
                            operation_names[operation]);
             params->gettable[STANDARD_PARAMS + params->count++] =
-                (OSSL_PARAM)OSSL_PARAM_uint64(counter->name, NULL);
+                (OSSL_PARAM)OSSL_PARAM_uint64(named->name, NULL);
         }
     }
+    for (gauge_id gauge = 0; gauge < GAUGE_COUNT; gauge++)
+        params->gettable[STANDARD_PARAMS + params->count + gauge] =
+            (OSSL_PARAM)OSSL_PARAM_uint64(gauge_names[gauge], NULL);
     self->status_params = params;
     return true;
 }
@@ -62,20 +65,20 @@ const OSSL_PARAM *status_gettable_params(void *provctx)
 }
 
 /* A counter's name gives its total, and with ".level" after it that back end's share. */
-static bool get_counter(const provider *self, const struct named_counter *counter,
+static bool get_counter(const provider *self, const struct named_counter *named,
                         OSSL_PARAM *param)
 {
-    size_t length = strlen(counter->name);
+    size_t length = strlen(named->name);
     uint64_t total = 0;
     bool known = false;
 
-    if (strncmp(param->key, counter->name, length) != 0)
+    if (strncmp(param->key, named->name, length) != 0)
         return true;
     for (brisk_level level = 0; level < BRISK_LEVEL_COUNT; level++) {
         const char *rest = param->key + length;
 
         if (*rest == '\0' || (*rest == '.' && strcmp(rest + 1, brisk_level_name(level)) == 0)) {
-            total += runtime_total(self->runtime, counter->algorithm, counter->operation, level);
+            total += runtime_total(self->runtime, named->algorithm, named->operation, level);
             known = true;
         }
     }
@@ -94,6 +97,9 @@ static bool get_param(const provider *self, OSSL_PARAM *param)
         const char *status = runtime_status(self->runtime);
         return status != NULL && OSSL_PARAM_set_utf8_ptr(param, status);
     }
+    for (gauge_id gauge = 0; gauge < GAUGE_COUNT; gauge++)
+        if (strcmp(param->key, gauge_names[gauge]) == 0)
+            return OSSL_PARAM_set_uint64(param, runtime_gauge(self->runtime, gauge));
     for (size_t i = 0; i < self->status_params->count; i++)
         if (!get_counter(self, &self->status_params->counters[i], param))
             return false;

@@ -7,7 +7,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "runtime/algorithms.h"
+#include "runtime/settings.h"
 
 enum { COUNTER_SHARDS = 64 };
 
@@ -18,19 +18,35 @@ typedef struct {
     _Alignas(128) counter of[ALGORITHM_COUNT][OPERATION_COUNT][BRISK_LEVEL_COUNT];
 } counter_shard;
 
+/* Values that belong to the whole instance. */
+typedef enum {
+    GAUGE_WARMUP_ACTIVE, /* 1 while the warm-up thread runs */
+    GAUGE_WARMUP_STARTS,
+    GAUGE_WARMUP_TICKS,
+    GAUGE_WARMUP_DECLINED, /* seconds in the band in which `auto` saw no gain */
+    GAUGE_WARMUP_FAILURES, /* and those in which no thread could be started */
+    GAUGE_COUNT
+} gauge_id;
+
+extern const char *const gauge_names[GAUGE_COUNT];
+
 typedef struct {
     uint8_t *mapping;
     size_t mapping_size;
     counter_shard *shards;
+    counter *gauges;
     atomic_uintptr_t owners[COUNTER_SHARDS]; /* the thread that counts in each shard */
 } counters;
 
 /* `out` starts zeroed. A forked child counts from zero where the kernel can wipe on fork. */
-bool counters_open(counters *out);
+bool counters_open(counters *out, warmup_mode warmup);
 void counters_close(counters *all);
 
 void counters_add(counters *all, algorithm_id algorithm, operation_id operation, brisk_level level);
 uint64_t counters_total(const counters *all, algorithm_id algorithm, operation_id operation,
                         brisk_level level);
+
+/* Over all algorithms and back ends. */
+uint64_t counters_of_operation(const counters *all, operation_id operation);
 
 #endif

@@ -3,10 +3,12 @@
 #include <stdatomic.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <time.h>
+
+#include "runtime/clock.h"
+#include "runtime/pages.h"
 
 /* Milliseconds on two clocks: the monotonic one stands still during a suspend, and the wall clock
- * can be set back. The coarse forms never need a system call. */
+ * can be set back. */
 typedef struct {
     int64_t monotonic, wall;
 } instant;
@@ -20,14 +22,6 @@ struct shelf {
     uint8_t keys[]; /* `capacity` private halves, then as many public ones */
 };
 
-static int64_t milliseconds(clockid_t clock)
-{
-    struct timespec time = {0};
-
-    (void)clock_gettime(clock, &time);
-    return (int64_t)time.tv_sec * 1000 + time.tv_nsec / 1000000;
-}
-
 static bool is_recent(int64_t then, int64_t now)
 {
     const int64_t clock_tick = 10;
@@ -39,29 +33,10 @@ static size_t shelf_size(size_t capacity)
     return sizeof(struct shelf) + 2 * capacity * STORED_KEY_BYTES;
 }
 
-/* An emulator such as qemu-user accepts any advice and follows none, so a real kernel must show
- * itself by refusing nonsense. */
-static bool protect(void *memory, size_t size)
-{
-    const int nonsense = 0x7fff;
-    return madvise(memory, size, nonsense) != 0 && madvise(memory, size, MADV_WIPEONFORK) == 0 &&
-           madvise(memory, size, MADV_DONTDUMP) == 0;
-}
-
 void keystore_open(keystore *store, size_t capacity)
 {
-    size_t size = shelf_size(capacity);
-
-    *store = (keystore){0};
-    if (capacity == 0)
-        return;
-    void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (memory == MAP_FAILED)
-        return;
-    if (protect(memory, size))
-        *store = (keystore){memory, capacity};
-    else
-        munmap(memory, size);
+    store->shelf = capacity > 0 ? map_unshared_pages(shelf_size(capacity)) : NULL;
+    store->capacity = store->shelf != NULL ? capacity : 0;
 }
 
 void keystore_close(keystore *store)

@@ -5,8 +5,8 @@
 
 #include <brisk/curve25519.h>
 
-#include "runtime/counters.h"
 #include "runtime/keystore.h"
+#include "runtime/warmup.h"
 
 /* A scheme's choice is one of these, or CHOSEN plus a level. */
 enum { UNTESTED, NONE_WORKS, CHOSEN };
@@ -22,6 +22,7 @@ struct runtime {
     atomic_uint allowed_levels;
     char *_Atomic status;
     keystore stores[STORES];
+    warmup warmup;
     counters counters;
     settings settings;
 };
@@ -30,13 +31,16 @@ runtime *runtime_new(config_reader *read_config, random_source *random, void *ho
 {
     runtime *instance = calloc(1, sizeof *instance);
 
-    if (instance == NULL || !counters_open(&instance->counters)) {
+    if (instance == NULL)
+        return NULL;
+    settings_read(&instance->settings, read_config, host);
+    if (!counters_open(&instance->counters, instance->settings.warmup)) {
         free(instance);
         return NULL;
     }
     instance->random = random;
     instance->host = host;
-    settings_read(&instance->settings, read_config, host);
+    warmup_open(&instance->warmup, &instance->settings, &instance->counters);
     for (size_t i = 0; i < STORES; i++)
         keystore_open(&instance->stores[i], instance->settings.keystore);
     return instance;
@@ -46,6 +50,7 @@ void runtime_free(runtime *instance)
 {
     if (instance == NULL)
         return;
+    warmup_close(&instance->warmup);
     for (size_t i = 0; i < STORES; i++)
         keystore_close(&instance->stores[i]);
     counters_close(&instance->counters);
@@ -112,12 +117,18 @@ void runtime_count(runtime *instance, algorithm_id algorithm, operation_id opera
                    brisk_level level)
 {
     counters_add(&instance->counters, algorithm, operation, level);
+    warmup_notice(&instance->warmup, level);
 }
 
 uint64_t runtime_total(const runtime *instance, algorithm_id algorithm, operation_id operation,
                        brisk_level level)
 {
     return counters_total(&instance->counters, algorithm, operation, level);
+}
+
+uint64_t runtime_gauge(const runtime *instance, gauge_id gauge)
+{
+    return instance->counters.gauges[gauge];
 }
 
 typedef struct {
@@ -179,6 +190,18 @@ static void describe_backends(runtime *instance, text *line)
     }
 }
 
+static void describe_warmup(const runtime *instance, text *line)
+{
+    const settings *chosen = &instance->settings;
+
+    text_append(line, "; warmup %s", warmup_mode_names[chosen->warmup]);
+    if (instance->warmup.watch != NULL)
+        text_append(line, " (every %u us at %u to %u handshakes a second)", chosen->warmup_period,
+                    chosen->warmup_low, chosen->warmup_high);
+    else if (chosen->warmup != WARMUP_OFF)
+        text_append(line, " (but off: no wipe-on-fork memory)");
+}
+
 static char *new_status(runtime *instance)
 {
     text line = {0};
@@ -191,6 +214,7 @@ static char *new_status(runtime *instance)
     for (algorithm_id id = 0; id < ALGORITHM_COUNT; id++)
         if (runtime_offers(instance, id))
             text_append(&line, " %s", algorithms[id].name);
+    describe_warmup(instance, &line);
     text_append(&line, "%s", instance->settings.complaints.chars);
     return strdup(line.chars);
 }

@@ -1,13 +1,13 @@
-/* One loaded instance of brisk: its settings, back ends, keypair stores and counters. A process
- * may hold several. Every function but runtime_free() may be called from any thread. */
+/* One loaded instance of brisk: its settings, back ends, keypair stores, counters and warm-up
+ * thread. A process may hold several. Every function but runtime_free() may be called from any
+ * thread. */
 #ifndef BRISK_RUNTIME_RUNTIME_H
 #define BRISK_RUNTIME_RUNTIME_H
 
 #include <stdint.h>
 
-#include "runtime/settings.h"
-
-#define BRISK_VERSION "0.1.0"
+#include "runtime/counters.h"
+#include "runtime/version.h"
 
 typedef struct runtime runtime;
 
@@ -30,13 +30,15 @@ void runtime_count(runtime *instance, algorithm_id algorithm, operation_id opera
                    brisk_level level);
 uint64_t runtime_total(const runtime *instance, algorithm_id algorithm, operation_id operation,
                        brisk_level level);
+uint64_t runtime_gauge(const runtime *instance, gauge_id gauge);
 
 /* A new X25519 or Ed25519 keypair, counted. False if there was no randomness. */
 bool runtime_keypair(runtime *instance, algorithm_id algorithm, brisk_level level,
                      uint8_t private_key[32], uint8_t public_key[32]);
 
-/* One line on the back ends, the store, the algorithms and any bad setting. It runs the
- * self-tests, and never changes afterwards. Lives as long as the instance. NULL if out of memory.
+/* One line on the back ends, the store, the algorithms, the warm-up thread and any bad setting. It
+ * runs the self-tests, and never changes afterwards. Lives as long as the instance. NULL if out of
+ * memory.
  */
 const char *runtime_status(runtime *instance);
 

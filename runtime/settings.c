@@ -6,10 +6,13 @@
 
 enum { MAX_KEYSTORE = 1024, MAX_RATE = 1000000, MAX_VALUE_LENGTH = 1000, QUOTED_LENGTH = 40 };
 enum { DEFAULT_WARMUP_LOW = 1000, DEFAULT_WARMUP_HIGH = 2000 };
+enum { MIN_PERIOD = 100, DEFAULT_PERIOD = 500, MAX_PERIOD = 10000 };
 enum { EVERY_ALGORITHM = (1 << ALGORITHM_COUNT) - 1 };
 
 #define SPACES " \t\r\n"
 #define SEPARATORS SPACES ",:"
+
+const char *const warmup_mode_names[] = {"off", "auto", "on"};
 
 typedef struct {
     const char *start;
@@ -24,19 +27,21 @@ static bool is_word(span value, const char *word)
 /* Each parser leaves its setting alone and says what it expected if the value is bad. */
 typedef bool parser(settings *out, span value, text *expected);
 
-static bool parse_number(unsigned *out, span value, unsigned maximum, text *expected)
+static bool parse_number(unsigned *out, span value, unsigned minimum, unsigned maximum,
+                         text *expected)
 {
     unsigned number = 0;
 
-    text_append(expected, "a whole number from 0 to %u", maximum);
+    text_append(expected, "a whole number from %u to %u", minimum, maximum);
     for (size_t i = 0; i < value.length; i++) {
         unsigned digit = (unsigned)value.start[i] - '0';
         number = 10 * number + digit;
         if (digit > 9 || number > maximum)
             return false;
     }
-    *out = number;
-    return true;
+    if (number >= minimum)
+        *out = number;
+    return number >= minimum;
 }
 
 static bool parse_backend(settings *out, span value, text *expected)
@@ -99,16 +104,14 @@ static bool parse_algorithms(settings *out, span value, text *expected)
 
 static bool parse_keystore(settings *out, span value, text *expected)
 {
-    return parse_number(&out->keystore, value, MAX_KEYSTORE, expected);
+    return parse_number(&out->keystore, value, 0, MAX_KEYSTORE, expected);
 }
 
 static bool parse_warmup(settings *out, span value, text *expected)
 {
-    static const char *const modes[] = {"off", "auto", "on"};
-
     text_append(expected, "off, auto or on");
     for (warmup_mode mode = WARMUP_OFF; mode <= WARMUP_ON; mode++) {
-        if (is_word(value, modes[mode])) {
+        if (is_word(value, warmup_mode_names[mode])) {
             out->warmup = mode;
             return true;
         }
@@ -118,25 +121,44 @@ static bool parse_warmup(settings *out, span value, text *expected)
 
 static bool parse_warmup_low(settings *out, span value, text *expected)
 {
-    return parse_number(&out->warmup_low, value, MAX_RATE, expected);
+    return parse_number(&out->warmup_low, value, 0, MAX_RATE, expected);
 }
 
 static bool parse_warmup_high(settings *out, span value, text *expected)
 {
-    return parse_number(&out->warmup_high, value, MAX_RATE, expected);
+    return parse_number(&out->warmup_high, value, 0, MAX_RATE, expected);
+}
+
+static bool parse_warmup_period(settings *out, span value, text *expected)
+{
+    return parse_number(&out->warmup_period, value, MIN_PERIOD, MAX_PERIOD, expected);
 }
 
 static const struct {
     const char *key, *variable;
     parser *parse;
+    const char *summary;
 } known[] = {
-    {"backend", "BRISK_BACKEND", parse_backend},
-    {"algorithms", "BRISK_ALGORITHMS", parse_algorithms},
-    {"keystore", "BRISK_KEYSTORE", parse_keystore},
-    {"warmup", "BRISK_WARMUP", parse_warmup},
-    {"warmup_low", "BRISK_WARMUP_LOW", parse_warmup_low},
-    {"warmup_high", "BRISK_WARMUP_HIGH", parse_warmup_high},
+    {"backend", "BRISK_BACKEND", parse_backend, "the highest back end to use"},
+    {"algorithms", "BRISK_ALGORITHMS", parse_algorithms, "the algorithms to take from the host"},
+    {"keystore", "BRISK_KEYSTORE", parse_keystore, "the most keypairs to make ahead"},
+    {"warmup", "BRISK_WARMUP", parse_warmup, "the warm-up thread: off, auto or on"},
+    {"warmup_low", "BRISK_WARMUP_LOW", parse_warmup_low, "its least load, in handshakes a second"},
+    {"warmup_high", "BRISK_WARMUP_HIGH", parse_warmup_high, "its greatest load"},
+    {"warmup_period", "BRISK_WARMUP_PERIOD", parse_warmup_period, "its period in microseconds"},
 };
+
+enum { KNOWN = sizeof known / sizeof *known };
+
+const char *setting_key(size_t index)
+{
+    return index < KNOWN ? known[index].key : NULL;
+}
+
+const char *setting_summary(size_t index)
+{
+    return index < KNOWN ? known[index].summary : NULL;
+}
 
 /* Empty for NULL. */
 static span trimmed(const char *raw)
@@ -186,8 +208,9 @@ void settings_read(settings *out, config_reader *read_config, void *host)
         .warmup = WARMUP_OFF,
         .warmup_low = DEFAULT_WARMUP_LOW,
         .warmup_high = DEFAULT_WARMUP_HIGH,
+        .warmup_period = DEFAULT_PERIOD,
     };
-    for (size_t i = 0; i < sizeof known / sizeof *known; i++) {
+    for (size_t i = 0; i < KNOWN; i++) {
         const char *name = known[i].variable;
         span value = trimmed(secure_getenv(name));
         text expected = {0};

@@ -7,13 +7,16 @@
 
 typedef enum { WARMUP_OFF, WARMUP_AUTO, WARMUP_ON } warmup_mode;
 
+extern const char *const warmup_mode_names[WARMUP_ON + 1];
+
 typedef struct {
     brisk_level ceiling;
     unsigned algorithms; /* bit n: algorithm n is offered */
     unsigned keystore;
     warmup_mode warmup;
-    unsigned warmup_low, warmup_high;
-    text complaints; /* "; ignored ..." for each bad setting */
+    unsigned warmup_low, warmup_high; /* handshakes a second */
+    unsigned warmup_period;           /* microseconds */
+    text complaints;                  /* "; ignored ..." for each bad setting */
 } settings;
 
 /* The value of a key in the host's configuration, or NULL. */
@@ -22,5 +25,9 @@ typedef const char *config_reader(void *host, const char *key);
 /* Reads each setting from the environment, else from the configuration. Never fails: a bad value
  * is named on standard error and in `complaints`, and the default takes its place. */
 void settings_read(settings *out, config_reader *read_config, void *host);
+
+/* Each setting's key and what it means in one line. NULL past the last. */
+const char *setting_key(size_t index);
+const char *setting_summary(size_t index);
 
 #endif

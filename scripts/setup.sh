@@ -11,7 +11,7 @@ PATH=$TOOLS/bin:$PATH:/usr/sbin
 
 AWS_LC_CRATE=0.48.0
 LIBOQS_CRATE=0.11.0
-OTHER_HOSTS=(3.2 3.4 3.5 3.6 4.0)
+OTHER_HOSTS=(1.1.1 3.2 3.4 3.5 3.6 4.0)
 
 say() { printf 'setup: %s\n' "$*" >&2; }
 have() { command -v "$1" >/dev/null; }

@@ -15,8 +15,9 @@ def pytest_addoption(parser):
 def pytest_configure(config):
     builds.main_folder = config.getoption("--build").resolve()
     os.environ["PATH"] = os.pathsep.join([str(builds.TOOLS / "bin"), os.environ["PATH"]])
-    for setting in "BACKEND", "ALGORITHMS", "KEYSTORE", "WARMUP", "WARMUP_LOW", "WARMUP_HIGH":
-        os.environ.pop(f"BRISK_{setting}", None)
+    for name in list(os.environ):
+        if name.startswith("BRISK_") and name != "BRISK_TOOLS_DIR":
+            del os.environ[name]
 
 
 @pytest.fixture(params=TARGETS, ids=str)

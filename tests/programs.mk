@@ -38,7 +38,7 @@ $(BUILD)/lifecycle: $(call objects,tests/drivers/lifecycle.c)
 $(BUILD)/static-lifecycle: $(call objects,tests/drivers/lifecycle.c)
 	$(LINK) $^ -l:libcrypto.a -pthread -o $@
 
-$(BUILD)/store-driver: $(call objects,tests/drivers/store.c runtime/keystore.c)
+$(BUILD)/store-driver: $(call objects,tests/drivers/store.c runtime/keystore.c runtime/pages.c)
 	$(LINK) $^ -pthread -o $@
 
 $(BUILD)/go-peer: tests/clients/peer.go

@@ -84,6 +84,7 @@ def test_algorithms_can_keep_a_hybrid_without_its_halves(load):
         ("keystore", "%s%n", "from 0 to 1024"),
         ("warmup", "yes", "off, auto or on"),
         ("warmup_low", "3000", "at most warmup_high"),
+        ("warmup_period", "99", "from 100 to 10000"),
         ("warmup_high", "2k", "from 0 to 1000000"),
     ],
 )

@@ -1,7 +1,5 @@
 #include <brisk/level.h>
 
-#include <stdbool.h>
-
 const char *brisk_level_name(brisk_level level)
 {
     static const char *const names[BRISK_LEVEL_COUNT] = {"portable", "avx2", "avx512", "aarch64"};
@@ -50,18 +48,30 @@ unsigned brisk_cpu_levels(void)
     return 1 << BRISK_PORTABLE | 1 << BRISK_AVX2 | (unsigned)(avx512 || MODELLED) << BRISK_AVX512;
 }
 
-#elif defined(__AARCH64EL__)
-
-unsigned brisk_cpu_levels(void)
+bool brisk_cpu_sleeps_vectors(void)
 {
-    return 1 << BRISK_PORTABLE | 1 << BRISK_AARCH64;
+    unsigned eax, ebx, ecx, edx;
+
+    __cpuid(0, eax, ebx, ecx, edx);
+    return ebx == signature_INTEL_ebx && ecx == signature_INTEL_ecx && edx == signature_INTEL_edx;
 }
 
 #else
 
+#ifdef __AARCH64EL__
+enum { IS_AARCH64 = true };
+#else
+enum { IS_AARCH64 = false };
+#endif
+
 unsigned brisk_cpu_levels(void)
 {
-    return 1 << BRISK_PORTABLE;
+    return 1 << BRISK_PORTABLE | IS_AARCH64 << BRISK_AARCH64;
+}
+
+bool brisk_cpu_sleeps_vectors(void)
+{
+    return false;
 }
 
 #endif

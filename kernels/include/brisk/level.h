@@ -5,6 +5,8 @@
 #ifndef BRISK_LEVEL_H
 #define BRISK_LEVEL_H
 
+#include <stdbool.h>
+
 typedef enum {
     BRISK_PORTABLE,
     BRISK_AVX2,
@@ -15,6 +17,12 @@ typedef enum {
 
 /* Bit n is set if this build, CPU and operating system can run level n. Slow in a VM: ask once. */
 unsigned brisk_cpu_levels(void);
+
+/* Whether this CPU powers its vector units down when they idle, as Intel's do. */
+bool brisk_cpu_sleeps_vectors(void);
+
+/* Runs one multiplication of the kind that a level's kernels use, which keeps its unit powered. */
+void brisk_warm_vectors(brisk_level level);
 
 /* "portable", "avx2", "avx512" or "aarch64". */
 const char *brisk_level_name(brisk_level level);
