@@ -35,7 +35,8 @@ static void bump(const warmup *self, gauge_id gauge)
     atomic_fetch_add_explicit(&self->counters->gauges[gauge], 1, memory_order_relaxed);
 }
 
-/* Whether the load since the last call lay in the band. No load is never in it. */
+/* Whether the load since the last call lay in the band. No load is never in it. Nor is a window
+ * that a silence stretched, whose average says nothing; that covers a process's first. */
 static bool close_window(const warmup *self, uint64_t length_ms)
 {
     unsigned long handshakes = 0;
@@ -48,7 +49,8 @@ static bool close_window(const warmup *self, uint64_t length_ms)
         self->watch->totals[i] = total;
     }
     uint64_t scaled = UINT64_C(1000) * handshakes;
-    return handshakes > 0 && scaled >= self->settings->warmup_low * length_ms &&
+    return handshakes > 0 && length_ms < UINT64_C(2) * WINDOW_MS &&
+           scaled >= self->settings->warmup_low * length_ms &&
            scaled <= self->settings->warmup_high * length_ms;
 }
 
