@@ -41,5 +41,13 @@ $(BUILD)/static-lifecycle: $(call objects,tests/drivers/lifecycle.c)
 $(BUILD)/store-driver: $(call objects,tests/drivers/store.c runtime/keystore.c runtime/pages.c)
 	$(LINK) $^ -pthread -o $@
 
+WARMUP_WRAPS := clock_gettime nanosleep pthread_create pthread_join pthread_tryjoin_np \
+	sched_getaffinity brisk_cpu_sleeps_vectors brisk_warm_vectors
+$(BUILD)/warmup-script: $(call objects,tests/drivers/warmup_script.c) $(RUNTIME) $(BUILD)/libbrisk.a
+	$(LINK) $(WARMUP_WRAPS:%=-Wl,--wrap=%) $^ -pthread -o $@
+
+$(BUILD)/warmup-host: $(call objects,tests/drivers/warmup_host.c)
+	$(LINK) $^ $(LIBCRYPTO) -pthread -o $@
+
 $(BUILD)/go-peer: tests/clients/peer.go
 	go build -o $@ $<
