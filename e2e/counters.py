@@ -19,7 +19,9 @@ def read_area(memory: BinaryIO, address: int) -> Counter[str]:
     )
     if magic != MAGIC or version != 2:
         raise ValueError(f"unknown format of brisk's counters: {magic!r}, version {version}")
-    *axes, gauges = [[memory.read(NAME_BYTES).rstrip(b"\0").decode() for _ in range(n)] for n in shape]
+    *axes, gauges = [
+        [memory.read(NAME_BYTES).rstrip(b"\0").decode() for _ in range(n)] for n in shape
+    ]
     names = [".".join(parts) for parts in product(*axes)]
     unit = "Q" if counter_bytes == 8 else "I"
     layout = struct.Struct(f"={len(names)}{unit}")

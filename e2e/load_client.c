@@ -1,40 +1,32 @@
-/* Makes many TLS 1.3 connections to a loopback port, several at a time: a full handshake with the
- * certificate verified, one request, and a check of the answer. Stops at the first failure. */
-#include <arpa/inet.h>
+/* Makes many TLS 1.3 connections, as fast as they complete or at a fixed rate, and can time each.
+ * Stops at the first failure. */
 #include <err.h>
-#include <errno.h>
-#include <netinet/tcp.h>
-#include <poll.h>
+#include <inttypes.h>
 #include <signal.h>
-#include <stdbool.h>
 #include <stdlib.h>
+#include <sys/prctl.h>
+#include <time.h>
 #include <unistd.h>
 
-#include <openssl/err.h>
-#include <openssl/ssl.h>
+#include "e2e/connection.h"
 
-#include "e2e/protocols.h"
+static const char usage[] =
+    "usage: load-client [OPTION]... tls|http|dns PORT TRUSTED.crt GROUP CONNECTIONS CONCURRENCY\n"
+    "  -a HOST     connect there instead of to 127.0.0.1\n"
+    "  -n NAME     the name on the certificate, instead of localhost\n"
+    "  -q NAME     the name to query\n"
+    "  -e ADDRESS  the answer to expect\n"
+    "  -r RATE     start so many connections a second\n"
+    "  -t          after one more connection to warm up, print the group, the nanoseconds in\n"
+    "              all and those of each connection; then wait for the end of standard input";
 
-enum { MAX_CONCURRENCY = 512, MAX_CONNECTIONS = 10000000, SILENCE_MS = 20000 };
+enum { MAX_CONCURRENCY = 512, MAX_CONNECTIONS = 10000000, MAX_RATE = 1000000 };
+static const int64_t SECOND = 1000000000, SILENCE = 20 * INT64_C(1000000000);
 
 typedef struct {
-    const protocol *protocol;
-    SSL_CTX *tls;
-    uint16_t port;
-} target;
-
-typedef struct {
-    SSL *ssl;
-    bool request_sent;
-    size_t received;
-    uint8_t answer[1024];
-} connection;
-
-static _Noreturn void fail(const char *what)
-{
-    ERR_print_errors_fp(stderr);
-    errx(1, "%s", what);
-}
+    long connections, concurrency;
+    long rate; /* 0 to start a connection whenever there is room */
+} load;
 
 static long number(const char *text, const char *what, long maximum)
 {
@@ -46,111 +38,131 @@ static long number(const char *text, const char *what, long maximum)
     return value;
 }
 
-static SSL_CTX *new_tls(const char *trusted, const char *group)
+static int64_t now(void)
 {
-    SSL_CTX *tls = SSL_CTX_new(TLS_client_method());
+    struct timespec time;
 
-    if (tls == NULL || !SSL_CTX_set_min_proto_version(tls, TLS1_3_VERSION) ||
-        !X509_VERIFY_PARAM_set1_host(SSL_CTX_get0_param(tls), "localhost", 0))
-        fail("cannot set up TLS");
-    if (!SSL_CTX_load_verify_file(tls, trusted))
-        fail("cannot read the trusted certificate");
-    if (!SSL_CTX_set1_groups_list(tls, group))
-        fail("this OpenSSL does not have the group");
-    SSL_CTX_set_verify(tls, SSL_VERIFY_PEER, NULL);
-    return tls;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return time.tv_sec * SECOND + time.tv_nsec;
 }
 
-static void open_connection(const target *to, connection *link, struct pollfd *watch)
+/* False if no socket became ready. */
+static bool await(struct pollfd *watches, long count, int64_t nanoseconds)
 {
-    const struct sockaddr_in address = {
-        .sin_family = AF_INET,
-        .sin_port = htons(to->port),
-        .sin_addr = {htonl(INADDR_LOOPBACK)},
-    };
-    int fd = socket(AF_INET, SOCK_STREAM | SOCK_NONBLOCK, 0), on = 1;
+    int64_t left = nanoseconds > 0 ? nanoseconds : 0;
+    const struct timespec limit = {.tv_sec = left / SECOND, .tv_nsec = left % SECOND};
+    int ready = ppoll(watches, (nfds_t)count, &limit, NULL);
 
-    if (fd < 0 || setsockopt(fd, IPPROTO_TCP, TCP_NODELAY, &on, sizeof on) != 0 ||
-        (connect(fd, (const struct sockaddr *)&address, sizeof address) != 0 &&
-         errno != EINPROGRESS))
-        err(1, "cannot connect to port %u", to->port);
-    *link = (connection){.ssl = SSL_new(to->tls)};
-    if (link->ssl == NULL || !SSL_set_fd(link->ssl, fd))
-        fail("cannot start a TLS connection");
-    SSL_set_connect_state(link->ssl);
-    *watch = (struct pollfd){.fd = fd, .events = POLLOUT};
+    if (ready < 0)
+        err(1, "cannot wait for the server");
+    return ready > 0;
 }
 
-static void close_connection(connection *link, struct pollfd *watch)
+/* At a fixed rate a connection is timed from when it was due, so that falling behind shows. */
+static int64_t due(const load *plan, int64_t origin, long index)
 {
-    SSL_shutdown(link->ssl);
-    ERR_clear_error();
-    SSL_free(link->ssl);
-    close(watch->fd);
-    watch->fd = -1;
+    return plan->rate != 0 ? origin + index * SECOND / plan->rate : now();
 }
 
-/* Goes as far as the socket allows. True once the right answer is in. */
-static bool advance(const protocol *talk, connection *link, struct pollfd *watch)
-{
-    size_t moved;
-
-    if (!link->request_sent)
-        link->request_sent = SSL_write_ex(link->ssl, talk->request, talk->request_size, &moved);
-    while (link->request_sent && SSL_read_ex(link->ssl, link->answer + link->received,
-                                             sizeof link->answer - link->received, &moved)) {
-        link->received += moved;
-        answer_state state = talk->check(link->answer, link->received);
-        if (state == ANSWER_RIGHT)
-            return true;
-        if (state == ANSWER_WRONG || link->received == sizeof link->answer)
-            fail("wrong answer");
-    }
-    int reason = SSL_get_error(link->ssl, 0);
-    if (reason != SSL_ERROR_WANT_READ && reason != SSL_ERROR_WANT_WRITE)
-        fail(link->request_sent ? "the connection ended before the answer"
-                                : "the handshake failed");
-    watch->events = reason == SSL_ERROR_WANT_READ ? POLLIN : POLLOUT;
-    return false;
-}
-
-static void run(const target *to, long total, long concurrency)
+/* Fills `latencies` in order of completion and returns the whole time, all in nanoseconds. */
+static int64_t run(target *to, const load *plan, int64_t *latencies)
 {
     static connection links[MAX_CONCURRENCY];
     static struct pollfd watches[MAX_CONCURRENCY];
-    long started = 0, finished = 0, slots = concurrency < total ? concurrency : total;
+    static int64_t begun[MAX_CONCURRENCY];
+    const long slots = plan->concurrency;
+    const int64_t origin = now();
+    int64_t heard = origin;
+    long started = 0, finished = 0;
 
-    for (; started < slots; started++)
-        open_connection(to, &links[started], &watches[started]);
-    while (finished < total) {
-        if (poll(watches, (nfds_t)slots, SILENCE_MS) <= 0)
-            fail("the server stopped answering");
-        for (long i = 0; i < slots; i++) {
-            if (watches[i].revents == 0 || !advance(to->protocol, &links[i], &watches[i]))
+    for (long i = 0; i < slots; i++)
+        watches[i].fd = -1;
+    while (finished < plan->connections) {
+        int64_t patience = SILENCE;
+
+        for (long i = 0; i < slots && started < plan->connections && patience == SILENCE; i++) {
+            if (watches[i].fd >= 0)
                 continue;
-            close_connection(&links[i], &watches[i]);
-            finished++;
-            if (started < total) {
-                open_connection(to, &links[i], &watches[i]);
+            begun[i] = due(plan, origin, started);
+            if (begun[i] > now()) {
+                patience = begun[i] - now();
+            } else {
+                connection_open(to, &links[i], &watches[i]);
                 started++;
             }
         }
+        if (await(watches, slots, patience))
+            heard = now();
+        else if (now() - heard >= SILENCE)
+            errx(1, "the server stopped answering");
+        for (long i = 0; i < slots; i++) {
+            if (watches[i].revents == 0 || !connection_advance(to, &links[i], &watches[i]))
+                continue;
+            latencies[finished++] = now() - begun[i];
+            connection_close(&links[i], &watches[i]);
+        }
     }
+    return now() - origin;
+}
+
+/* Lingers so that the caller can read brisk's counters from this process. */
+static void report(const target *to, int64_t elapsed, const int64_t *latencies, long count)
+{
+    printf("%s %" PRId64, to->group, elapsed);
+    for (long i = 0; i < count; i++)
+        printf(" %" PRId64, latencies[i]);
+    if (puts("") < 0 || fflush(stdout) != 0)
+        err(1, "cannot write the timings");
+    while (getchar() != EOF)
+        ;
 }
 
 int main(int argc, char **argv)
 {
-    if (argc != 7 || protocol_named(argv[1]) == NULL)
-        errx(2, "usage: load-client http|dns PORT TRUSTED.crt GROUP CONNECTIONS CONCURRENCY");
-    const target to = {
-        .protocol = protocol_named(argv[1]),
-        .port = (uint16_t)number(argv[2], "the port", UINT16_MAX),
-        .tls = new_tls(argv[3], argv[4]),
-    };
+    const char *host = "127.0.0.1", *name = NULL, *query = NULL, *expected = NULL;
+    bool is_timed = false;
+    load plan = {0};
+    target to = {0};
+
+    for (int option; (option = getopt(argc, argv, "a:n:q:e:r:t")) != -1;) {
+        if (option == 'a')
+            host = optarg;
+        else if (option == 'n')
+            name = optarg;
+        else if (option == 'q')
+            query = optarg;
+        else if (option == 'e')
+            expected = optarg;
+        else if (option == 'r')
+            plan.rate = number(optarg, "the rate", MAX_RATE);
+        else if (option == 't')
+            is_timed = true;
+        else
+            errx(2, "%s", usage);
+    }
+    if (argc - optind != 6)
+        errx(2, "%s", usage);
+    argv += optind;
+    const char *problem = protocol_init(&to.protocol, argv[0], query, expected);
+    if (problem != NULL)
+        errx(2, "%s", problem);
+    (void)number(argv[1], "the port", UINT16_MAX);
+    plan.connections = number(argv[4], "connections", MAX_CONNECTIONS);
+    plan.concurrency = number(argv[5], "concurrency", MAX_CONCURRENCY);
+    target_set_tls(&to, argv[2], argv[3], name);
+    target_set_address(&to, host, argv[1]);
+    int64_t *latencies = calloc((size_t)plan.connections, sizeof *latencies);
+    if (latencies == NULL)
+        err(1, "cannot hold the timings");
 
     (void)signal(SIGPIPE, SIG_IGN);
-    run(&to, number(argv[5], "connections", MAX_CONNECTIONS),
-        number(argv[6], "concurrency", MAX_CONCURRENCY));
-    SSL_CTX_free(to.tls);
+    (void)prctl(PR_SET_TIMERSLACK, 1L); /* or every arrival could be 50 microseconds late */
+    if (is_timed)
+        run(&to, &(load){.connections = 1, .concurrency = 1}, latencies);
+    int64_t elapsed = run(&to, &plan, latencies);
+    if (is_timed)
+        report(&to, elapsed, latencies, plan.connections);
+    free(latencies);
+    target_free(&to);
     return 0;
 }

@@ -1,11 +1,10 @@
-"""Starts and stops nginx and unbound on loopback, from the examples in conf/."""
+"""Runs servers on loopback: nginx and unbound from the examples in conf/, and s_server."""
 
 import grp
 import os
 import pwd
 import shutil
 import socket
-import subprocess
 import tempfile
 import time
 from collections import Counter
@@ -17,6 +16,7 @@ from pathlib import Path
 from e2e.certificates import Identity
 from e2e.counters import read_counters
 from e2e.openssl import ROOT, OpenSSL, RunError
+from e2e.processes import child
 
 START_SECONDS = 20
 
@@ -25,12 +25,28 @@ START_SECONDS = 20
 class Kind:
     name: str
     protocol: str  # as the load client names it
-    example_port: int
+    example_port: int | None  # None if it takes no configuration file
     arguments: tuple[str, ...]
 
 
 NGINX = Kind("nginx", "http", 8443, ("-p", ".", "-e", "stderr", "-c", "nginx.conf"))
 UNBOUND = Kind("unbound", "dns", 8853, ("-d", "-c", "unbound.conf"))
+S_SERVER = Kind(
+    "s_server", "tls", None, ("s_server", "-www", "-cert", "server.crt", "-key", "server.key")
+)
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    """Where a client connects, and what it asks and expects. None stands for the examples'."""
+
+    protocol: str
+    port: int
+    trusted: Path | None  # None for the system's authorities
+    host: str = "127.0.0.1"
+    name: str | None = None  # on the certificate
+    query: str | None = None
+    answer: str | None = None
 
 
 @dataclass(frozen=True)
@@ -39,6 +55,10 @@ class Server:
     port: int
     identity: Identity
     pid: int
+
+    @property
+    def endpoint(self) -> Endpoint:
+        return Endpoint(self.kind.protocol, self.port, self.identity.certificate)
 
     def processes(self) -> list[int]:
         """The server and its workers."""
@@ -64,48 +84,60 @@ def is_listening(port: int) -> bool:
     return any(fields[1].endswith(f":{port:04X}") and fields[3] == "0A" for fields in sockets)
 
 
+def require_free(port: int) -> None:
+    try:
+        socket.create_server(("127.0.0.1", port)).close()
+    except OSError as error:
+        raise RunError(f"cannot use port {port}: {os.strerror(error.errno or 0)}") from None
+
+
 @contextmanager
 def listening(
-    command: list[str], port: int, environment: dict[str, str], folder: Path
+    command: list[str],
+    port: int,
+    environment: dict[str, str],
+    folder: Path,
+    core: int | None = None,
 ) -> Iterator[int]:
     """Runs a server until the block ends, and gives its process id once it listens."""
     log = folder / "server.log"
-    with log.open("w") as output:
-        process = subprocess.Popen(
-            command,
-            env=environment,
-            cwd=folder,
-            stdin=subprocess.DEVNULL,
-            stdout=output,
-            stderr=output,
-        )
-    try:
+    with log.open("w") as output, child(command, environment, output, folder, core) as process:
         deadline = time.monotonic() + START_SECONDS
         while not is_listening(port):
             if process.poll() is not None or time.monotonic() > deadline:
                 raise RunError(f"{command[0]} did not start:\n{log.read_text()}")
             time.sleep(0.01)
         yield process.pid
-    finally:
-        process.terminate()
-        try:
-            process.wait(START_SECONDS)
-        except subprocess.TimeoutExpired:
-            process.kill()
-            process.wait()
+
+
+def program_of(kind: Kind, openssl: OpenSSL) -> str:
+    return openssl.program("openssl" if kind == S_SERVER else kind.name)
 
 
 @contextmanager
-def serving(kind: Kind, openssl: OpenSSL, identity: Identity) -> Iterator[Server]:
+def serving(
+    kind: Kind,
+    openssl: OpenSSL,
+    identity: Identity,
+    *,
+    port: int | None = None,
+    core: int | None = None,
+    examples: Path = ROOT / "conf",
+) -> Iterator[Server]:
+    port = port or free_port()
+    require_free(port)
+    command = [program_of(kind, openssl), *kind.arguments]
     with tempfile.TemporaryDirectory(prefix=f"brisk-{kind.name}-") as name:
-        folder, port, config = Path(name), free_port(), f"{kind.name}.conf"
-        example = (ROOT / "conf" / config).read_text()
-        (folder / config).write_text(example.replace(str(kind.example_port), str(port)))
+        folder, config = Path(name), f"{kind.name}.conf"
         shutil.copy(identity.key, folder / "server.key")
         shutil.copy(identity.certificate, folder / "server.crt")
-        command = [openssl.program(kind.name), *kind.arguments]
+        if kind == S_SERVER:
+            command += ["-quiet", "-accept", f"127.0.0.1:{port}"]
+        else:
+            example = (examples / config).read_text()
+            (folder / config).write_text(example.replace(str(kind.example_port), str(port)))
         if kind == NGINX and os.geteuid() == 0:
             # Some builds default to a group "nobody", which Debian does not have.
             command += ["-g", f"user nobody {grp.getgrgid(pwd.getpwnam('nobody').pw_gid).gr_name};"]
-        with listening(command, port, openssl.environment(), folder) as pid:
+        with listening(command, port, openssl.environment(), folder, core) as pid:
             yield Server(kind, port, identity, pid)
