@@ -13,6 +13,10 @@
  * thread, and two outside stop it, so that one hiccup does not. */
 enum { WINDOW_MS = 250, WINDOWS_TO_START = 4, WINDOWS_TO_STOP = 2 };
 
+/* A wake-up costs what the kernel and the hypervisor make it cost. Above this share of a core
+ * `auto` gives up, and tries again after so many seconds in the band. */
+enum { BUDGET_PERCENT = 2, TICKS_PER_AUDIT = 2000, REST_SECONDS = 60 };
+
 /* A handshake does each of these at most once, so the most frequent one counts handshakes. */
 static const operation_id signs_of_load[] = {OPERATION_DERIVE, OPERATION_SIGN,
                                              OPERATION_ENCAPSULATE, OPERATION_DECAPSULATE};
@@ -22,6 +26,7 @@ enum { SIGNS = sizeof signs_of_load / sizeof *signs_of_load };
 struct watch {
     atomic_uint window_start; /* in milliseconds, wrapping */
     atomic_bool wanted;       /* the thread runs until this is cleared */
+    atomic_uint rest;         /* seconds in the band still to be declined */
     atomic_bool busy;         /* guards the rest */
     unsigned long totals[SIGNS];
     unsigned streak; /* windows in a row that call for a start, or for a stop */
@@ -54,31 +59,58 @@ static bool close_window(const warmup *self, uint64_t length_ms)
            scaled <= self->settings->warmup_high * length_ms;
 }
 
+typedef struct {
+    int64_t cpu_ms, wall_ms;
+} usage;
+
+static usage own_usage(void)
+{
+    return (usage){milliseconds(CLOCK_THREAD_CPUTIME_ID), milliseconds(CLOCK_MONOTONIC_COARSE)};
+}
+
+static void audit(struct watch *watch, usage *last)
+{
+    usage now = own_usage();
+
+    if (100 * (now.cpu_ms - last->cpu_ms) > BUDGET_PERCENT * (now.wall_ms - last->wall_ms)) {
+        watch->rest = REST_SECONDS;
+        watch->wanted = false;
+    }
+    *last = now;
+}
+
 static void *keep_warm(void *context)
 {
     warmup *self = context;
     /* Relative, so that a thread that was held up does not catch up in a burst. */
     const struct timespec period = {.tv_nsec = 1000L * self->settings->warmup_period};
     const brisk_level level = self->watch->level;
+    usage audited = own_usage();
 
     (void)pthread_setname_np(pthread_self(), "brisk-warmup");
     self->counters->gauges[GAUGE_WARMUP_ACTIVE] = 1;
-    while (self->watch->wanted) {
+    for (unsigned tick = 1; self->watch->wanted; tick++) {
         brisk_warm_vectors(level);
         bump(self, GAUGE_WARMUP_TICKS);
         (void)nanosleep(&period, NULL);
         /* If the load has vanished, no other thread will look. */
         warmup_notice(self, level);
+        if (self->settings->warmup == WARMUP_AUTO && tick % TICKS_PER_AUDIT == 0)
+            audit(self->watch, &audited);
     }
     self->counters->gauges[GAUGE_WARMUP_ACTIVE] = 0;
     return NULL;
 }
 
 /* The thread inherits the caller's affinity, so only then is it sure to share the caller's core. */
-static bool can_pay(brisk_level level)
+static bool can_pay(struct watch *watch, brisk_level level)
 {
     cpu_set_t cores;
 
+    if (watch->rest > 0) {
+        watch->rest--;
+        return false;
+    }
     return level != BRISK_PORTABLE && brisk_cpu_sleeps_vectors() &&
            sched_getaffinity(0, sizeof cores, &cores) == 0 && CPU_COUNT(&cores) == 1;
 }
@@ -104,14 +136,15 @@ static void start(warmup *self, brisk_level level)
     if (watch->has_thread && pthread_tryjoin_np(watch->thread, NULL) != 0)
         return;
     watch->has_thread = false;
-    if (self->settings->warmup == WARMUP_AUTO && !can_pay(level)) {
+    if (self->settings->warmup == WARMUP_AUTO && !can_pay(watch, level)) {
         bump(self, GAUGE_WARMUP_DECLINED);
         return;
     }
     watch->level = level;
     watch->wanted = true;
     watch->has_thread = spawn(self);
-    watch->wanted = watch->has_thread;
+    if (!watch->has_thread)
+        watch->wanted = false;
     bump(self, watch->has_thread ? GAUGE_WARMUP_STARTS : GAUGE_WARMUP_FAILURES);
 }
 

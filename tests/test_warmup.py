@@ -128,6 +128,17 @@ def test_auto_notices_a_process_that_is_confined_later():
     assert running("penalty=1 1500:1100 report cores=1 1500:1000", warmup="auto") == [False, True]
 
 
+def test_auto_gives_up_for_a_minute_where_wake_ups_cost_over_2_percent():
+    script = "penalty=1 cores=1 tick_us=9 1500:4100 report tick_us=11 1500:2000 report"
+    script += " 1500:59000 report 1500:2300"
+    cheap, dear, resting, again = play(script, warmup="auto")
+    assert (cheap["starts"], cheap["threads"]) == (1, 1)
+    assert (dear["starts"], dear["threads"], dear["active"]) == (1, 0, 0)
+    assert (resting["ticks"], resting["declined"]) == (dear["ticks"], 60)
+    assert again["starts"] == 2
+    assert running("tick_us=100 1500:4000") == [True]
+
+
 def test_a_refused_thread_is_counted_and_tried_again_each_second():
     refused, allowed = play("refuse=1 1500:3100 report refuse=0 1500:1000", warmup="on")
     assert refused == {"failures": 3}

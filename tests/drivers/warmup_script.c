@@ -31,19 +31,22 @@ INTERPOSE(brisk_warm_vectors);
 
 enum { MILLION = 1000000, STEP_US = 50 };
 
-static long penalty, cores = 2, refuse, level = BRISK_AVX2, uptime_ms = 86400000;
+static long penalty, cores = 2, refuse, level = BRISK_AVX2, uptime_ms = 86400000, tick_us = 1;
 static long operations = 1 << OPERATION_KEYGEN | 1 << OPERATION_DERIVE | 1 << OPERATION_SIGN;
 static const struct {
     const char *name;
     long *value;
-} knobs[] = {{"penalty=", &penalty}, {"cores=", &cores},         {"refuse=", &refuse},
-             {"level=", &level},     {"uptime_ms=", &uptime_ms}, {"operations=", &operations}};
+} knobs[] = {
+    {"penalty=", &penalty}, {"cores=", &cores},         {"refuse=", &refuse},
+    {"level=", &level},     {"uptime_ms=", &uptime_ms}, {"operations=", &operations},
+    {"tick_us=", &tick_us},
+};
 
 static int64_t now_us;
 static struct {
     void *(*body)(void *);
     sem_t its_turn, our_turn;
-    int64_t wakes_at;
+    int64_t wakes_at, cpu_us;
     bool is_alive;
     int unjoined, warmings[BRISK_LEVEL_COUNT];
 } helper;
@@ -68,9 +71,9 @@ static bool is_blocked(int signal_number)
 
 int wrapped_clock_gettime(clockid_t clock, struct timespec *time)
 {
-    int64_t us = INT64_C(1000) * uptime_ms + now_us;
+    int64_t us =
+        clock == CLOCK_THREAD_CPUTIME_ID ? helper.cpu_us : INT64_C(1000) * uptime_ms + now_us;
 
-    (void)clock;
     *time = (struct timespec){us / MILLION, us % MILLION * 1000};
     return 0;
 }
@@ -78,6 +81,7 @@ int wrapped_clock_gettime(clockid_t clock, struct timespec *time)
 int wrapped_nanosleep(const struct timespec *length, struct timespec *left)
 {
     (void)left;
+    helper.cpu_us += tick_us;
     helper.wakes_at = now_us + length->tv_sec * MILLION + length->tv_nsec / 1000;
     hand_over(&helper.our_turn, &helper.its_turn);
     return 0;
