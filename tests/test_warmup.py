@@ -4,6 +4,7 @@ import os
 import re
 import signal
 import subprocess
+import sys
 import time
 from collections import Counter
 from dataclasses import replace
@@ -259,3 +260,22 @@ def test_the_status_gives_the_period_and_the_band():
     listing = ("list", "-providers", "-verbose")
     assert "; warmup auto (every 400 us at 7 to 2000 handshakes a second)" in brisk.run(*listing)
     assert "; warmup off\n" in replace(brisk, variables={}).run(*listing)
+
+
+def test_the_cold_start_benchmark_fills_both_tables():
+    for target in ("cold/openssl.cnf", "load-client"):
+        built(target)
+    command = [sys.executable, "-m", "scripts.bench.cold", "--build", built("bench").parent]
+    options = ["--rate", "200", "--seconds", "2", "--batches", "2"]
+    output = subprocess.check_output([*command, *options], cwd=ROOT, text=True, timeout=300)
+    rows = {
+        name: [float(figure) for figure in re.findall(r"[\d.]+", figures)]
+        for name, figures in re.findall(r"^(\S.*?)  +([\d., ]+)$", output, re.MULTILINE)
+    }
+    operations = ["X25519 keygen, batch 1", "X25519 derive", "Ed25519 sign", "Ed25519 verify"]
+    assert list(rows) == [*operations, "batch 1 (8 keys)", "batch 2 (16 keys)"]
+    for name in operations:
+        warm, off, on, *ratios, _, _ = rows[name]
+        assert ratios == pytest.approx([off / warm, on / warm], rel=0.05)
+    assert rows["batch 1 (8 keys)"][:2] == rows[operations[0]][1:3]
+    assert 0 < float(re.findall(r"thread took ([\d.]+)% of a core", output)[0]) < 100

@@ -12,3 +12,18 @@ $(BUILD)/count-plugin.so: $(call objects,scripts/bench/count_plugin.c)
 
 $(BUILD)/gmsm: $(wildcard scripts/gmsm/*)
 	go build -C scripts/gmsm -buildvcs=false -o "$$(realpath $(@D))/gmsm"
+
+# The module with a stopwatch around its kernels, so that the product needs none.
+COLD_WRAPS := x25519_public_keys x25519 ed25519_sign ed25519_verify warm_vectors
+$(BUILD)/cold/brisk.so: $(PROVIDER) $(RUNTIME) $(call objects,scripts/bench/cold_probe.c) $(BUILD)/libbrisk.a
+	@mkdir -p $(@D)
+	$(LINK) $(COLD_WRAPS:%=-Wl,--wrap=brisk_%) -shared $^ $(LIBCRYPTO) -o $@
+
+$(BUILD)/cold/openssl.cnf: $(BUILD)/cold/brisk.so FORCE
+	@scripts/write-config.sh "$$(realpath $<)" | { $(UPDATE); }
+
+.PHONY: bench-cold
+bench-cold:
+	@scripts/setup.sh demo
+	@$(MAKE) -s $(JOBS) $(BUILD)/cold/openssl.cnf $(BUILD)/bench $(BUILD)/load-client
+	@python3 -m scripts.bench.cold --build $(BUILD) $(BENCH_ARGS)
