@@ -1,16 +1,18 @@
 define HELP
-make              build the provider, libbrisk.a and an openssl.cnf that turns the provider on
+make              build the provider, the ENGINE, libbrisk.a, and an openssl.cnf for each module
 make demo         nginx and unbound on loopback, with and without brisk
 make test         all tests; PYTEST_ARGS='-k word' picks some
 make test-ct      only the constant-time checks
 make bench        each operation beside stock OpenSSL and the fastest peers
+make bench-tls    handshake latency and throughput of nginx and unbound, with and without brisk
+make bench-cold   operations in a loop and inside a lightly loaded server
 make bench-cross  instructions for each SM2 operation on AArch64, under qemu
 make lint         formatters, linters and the check that generated files are current
 make format       rewrite the sources in the project's format
 make clean        remove the build folder
 
 BUILD=dir             build there instead of in build/
-OPENSSL_PREFIX=dir    build for the OpenSSL installed there
+OPENSSL_PREFIX=dir    build for the OpenSSL there: only the ENGINE on 1.1.1, only the provider on 4.0
 MODEL=1               build the avx512 back ends over their plain-C model
 CC, CFLAGS, CPPFLAGS and LDFLAGS work as usual.
 endef
@@ -25,7 +27,7 @@ TOOLS := $(shell scripts/setup.sh --where)
 .DELETE_ON_ERROR:
 .PHONY: all demo test test-ct bench bench-cross lint format clean help FORCE
 
-all: $(BUILD)/brisk.so $(BUILD)/libbrisk.a $(BUILD)/openssl.cnf
+all: $(BUILD)/libbrisk.a
 
 # Flags
 
@@ -59,12 +61,24 @@ $(if $(wildcard $(OPENSSL_PREFIX)/include/openssl/opensslv.h),,$(error $(OPENSSL
 endif
 LIBCRYPTO := $(foreach dir,$(OPENSSL_LIBDIRS),-L$(dir) -Wl,-rpath,$(dir)) -lcrypto
 
+# Whether OpenSSL's headers meet a preprocessor condition. Empty if they are missing.
+openssl_has = $(shell printf '\043if $(1)\nyes\n\043endif\n' | $(CC) $(SOURCE_FLAGS) $(CPPFLAGS) \
+	-include openssl/opensslv.h -include openssl/opensslconf.h -E -P - 2>/dev/null | grep -x yes)
+NO_PROVIDERS := $(call openssl_has,OPENSSL_VERSION_MAJOR < 3)
+NO_ENGINES := $(call openssl_has,OPENSSL_VERSION_MAJOR > 3 || defined OPENSSL_NO_ENGINE || \
+	defined OPENSSL_NO_DEPRECATED_3_0)
+
 # The product
+
+PROVIDER_FILES := brisk.so openssl.cnf
+ENGINE_FILES := brisk-engine.so engines/brisk.so openssl-engine.cnf
+all: $(addprefix $(BUILD)/,$(if $(NO_PROVIDERS),,$(PROVIDER_FILES)) $(if $(NO_ENGINES),,$(ENGINE_FILES)))
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(sort $(wildcard $(1))))
 KERNELS := $(call objects,kernels/*/*.c $(LEVELS:%=kernels/*/%/*.c))
 RUNTIME := $(call objects,runtime/*.c)
 PROVIDER := $(call objects,provider/*.c)
+ENGINE := $(call objects,engine/*.c engine/openssl$(if $(NO_PROVIDERS),1,3)/*.c)
 
 # Writes standard input to the target only if it differs, so that nothing is rebuilt needlessly.
 UPDATE = cat >$@.new && { cmp -s $@.new $@ && rm $@.new || mv $@.new $@; }
@@ -82,10 +96,25 @@ $(BUILD)/libbrisk.a: $(KERNELS)
 
 # By rename, since writing over a loaded module crashes the programs that use it.
 $(BUILD)/brisk.so: $(PROVIDER) $(RUNTIME) $(BUILD)/libbrisk.a
+$(BUILD)/brisk-engine.so: $(ENGINE) $(RUNTIME) $(BUILD)/libbrisk.a
+$(BUILD)/passthrough-engine.so: $(call objects,e2e/passthrough/*.c)
+$(BUILD)/brisk.so $(BUILD)/brisk-engine.so $(BUILD)/passthrough-engine.so:
 	$(LINK) -shared $^ $(LIBCRYPTO) -o $@.new && mv $@.new $@
 
+# OpenSSL looks for an ENGINE by its id in the folder that OPENSSL_ENGINES names.
+$(BUILD)/engines/brisk.so: | $(BUILD)/brisk-engine.so
+	@mkdir -p $(@D) && ln -sf ../brisk-engine.so $@
+
+write_config = mkdir -p $(@D) && scripts/write-config.sh "$$(realpath $(@D))/$(1)" $(2) | { $(UPDATE); }
+
 $(BUILD)/openssl.cnf: FORCE
-	@mkdir -p $(@D) && scripts/write-config.sh "$$(realpath $(@D))/brisk.so" | { $(UPDATE); }
+	@$(call write_config,brisk.so)
+
+$(BUILD)/openssl-engine.cnf: FORCE
+	@$(call write_config,brisk-engine.so,conf/engine.cnf)
+
+$(BUILD)/openssl-passthrough.cnf: FORCE
+	@$(call write_config,passthrough-engine.so,e2e/passthrough/passthrough.cnf)
 
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
 include e2e/programs.mk tests/programs.mk scripts/bench/programs.mk
@@ -130,7 +159,7 @@ lint format:
 # A folder of the user's choosing may hold other things.
 clean:
 	rm -rf $(if $(filter build build/%,$(BUILD)),$(BUILD), \
-		$(addprefix $(BUILD)/,obj flags brisk.so libbrisk.a openssl.cnf))
+		$(addprefix $(BUILD)/,obj flags libbrisk.a $(PROVIDER_FILES) $(ENGINE_FILES)))
 
 help: export TEXT = $(HELP)
 help:

@@ -27,6 +27,7 @@ VARIANTS = {
     "debug": ["CFLAGS=-g -flto"],
     "powerpc": ["CC=powerpc-linux-gnu-gcc", "LDFLAGS=-static"],  # 32-bit and big-endian
     "arm": ["CC=aarch64-linux-gnu-gcc", "LDFLAGS=-static"],
+    "1.1.1": [f"OPENSSL_PREFIX={TOOLS / 'openssl-1.1.1'}"],
     "4.0": [f"OPENSSL_PREFIX={TOOLS / 'openssl-4.0'}"],
 }
 
@@ -83,7 +84,7 @@ class Host:
 
     @property
     def libcrypto(self):
-        name = "libcrypto.so.4" if self.name == "4.0" else "libcrypto.so.3"
+        name = "libcrypto.so." + {"1.1.1": "1.1", "4.0": "4"}.get(self.name, "3")
         return str(self.prefix / "lib" / name) if self.prefix else name
 
     @property
@@ -98,6 +99,14 @@ class Host:
         """One binary serves every 3.x."""
         prefix = self.prefix
         return OpenSSL(brisk_config("4.0" if self.name == "4.0" else None), prefix, variables)
+
+    def built(self, name):
+        """A make target, from the build that serves this host."""
+        return built(name, self.name if self.name in VARIANTS and self.prefix else None)
+
+    def engine(self, **variables):
+        self.built("brisk-engine.so")
+        return OpenSSL(self.built("openssl-engine.cnf"), self.prefix, variables)
 
     def sanitized_brisk(self, **variables):
         runtime = subprocess.check_output(["cc", "-print-file-name=libasan.so"], text=True).strip()

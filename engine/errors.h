@@ -1,0 +1,38 @@
+/* Reasons for failure, on the host's error queue. */
+#ifndef BRISK_ENGINE_ERRORS_H
+#define BRISK_ENGINE_ERRORS_H
+
+#include <stdbool.h>
+
+/* Programs may match on these numbers: only append. Those below 100 are libcrypto's. */
+typedef enum {
+    REASON_OUT_OF_MEMORY = 100,
+    REASON_NO_RANDOMNESS,
+    REASON_SELF_TEST_FAILED,
+    REASON_WRONG_LENGTH,
+    REASON_BUFFER_TOO_SMALL,
+    REASON_MISSING_PRIVATE_KEY,
+    REASON_MISSING_PUBLIC_KEY,
+    REASON_MISMATCHED_KEY,
+    REASON_ZERO_SHARED_SECRET,
+    REASON_DIGEST_NOT_ALLOWED,
+    REASON_BAD_ENCODING,
+    REASON_HOST_FAILED,
+    REASON_ONE_SHOT_ONLY,
+} error_reason;
+
+void errors_open(void);
+void errors_close(void);
+
+__attribute__((format(printf, 4, 5))) void
+queue_error(const char *file, int line, error_reason reason, const char *format, ...);
+
+static inline bool failed(void)
+{
+    return false;
+}
+
+/* Queues a reason with its details, and is false. */
+#define FAIL(reason, ...) (queue_error(__FILE__, __LINE__, REASON_##reason, __VA_ARGS__), failed())
+
+#endif

@@ -1,0 +1,26 @@
+/* The module's one runtime. OpenSSL does not tell a method which ENGINE it belongs to, so every
+ * ENGINE bound from this module shares it. */
+#ifndef BRISK_ENGINE_INSTANCE_H
+#define BRISK_ENGINE_INSTANCE_H
+
+#include "runtime/runtime.h"
+
+/* Once for each ENGINE. The last release frees the runtime and forgets the settings. */
+void instance_hold(void);
+void instance_release(void);
+
+/* Keeps a value for setting_key(index). One that comes after the start is named on standard error
+ * and ignored. False if memory ran out. */
+bool instance_configure(size_t index, const char *value);
+
+/* The first call reads the settings and starts the runtime. NULL if memory ran out. */
+runtime *instance_runtime(void);
+
+/* False before the start. */
+bool instance_offers(algorithm_id algorithm);
+
+/* These queue an error if they fail. The second also counts the operation. */
+bool instance_level(algorithm_id algorithm, brisk_level *level);
+bool instance_begin(algorithm_id algorithm, operation_id operation, brisk_level *level);
+
+#endif

@@ -1,0 +1,85 @@
+#include "engine/keypair.h"
+
+#include <brisk/sha512.h>
+
+#include "engine/errors.h"
+#include "engine/instance.h"
+
+typedef int half_reader(const EVP_PKEY *key, unsigned char *out, size_t *size);
+
+static bool read_half(half_reader *read, int nid, const EVP_PKEY *key, uint8_t out[KEY_BYTES])
+{
+    size_t size = KEY_BYTES;
+    return key != NULL && EVP_PKEY_id(key) == nid && read(key, out, &size) > 0 && size == KEY_BYTES;
+}
+
+bool keypair_read_public(int nid, const EVP_PKEY *key, uint8_t out[KEY_BYTES])
+{
+    return read_half(EVP_PKEY_get_raw_public_key, nid, key, out) ||
+           FAIL(MISSING_PUBLIC_KEY, "an %s public key is needed", OBJ_nid2sn(nid));
+}
+
+bool keypair_read_private(int nid, const EVP_PKEY *key, uint8_t out[KEY_BYTES])
+{
+    return read_half(EVP_PKEY_get_raw_private_key, nid, key, out) ||
+           FAIL(MISSING_PRIVATE_KEY, "an %s private key is needed", OBJ_nid2sn(nid));
+}
+
+bool keypair_generate(int nid, keypair *out)
+{
+    brisk_level level;
+
+    return instance_level(algorithm_of(nid), &level) &&
+           (runtime_keypair(instance_runtime(), algorithm_of(nid), level, out->private_key,
+                            out->public_key) ||
+            FAIL(NO_RANDOMNESS, "%s key generation", OBJ_nid2sn(nid)));
+}
+
+bool keypair_compute_public(int nid, uint8_t out[KEY_BYTES], const uint8_t private_key[KEY_BYTES])
+{
+    brisk_level level;
+
+    if (!instance_level(algorithm_of(nid), &level))
+        return false;
+    (nid == NID_X25519 ? brisk_x25519_public_keys : brisk_ed25519_public_keys)(level, out,
+                                                                               private_key, 1);
+    return true;
+}
+
+/* Checking a pair costs as much as signing with it, and a key of the host's has no room for the
+ * verdict. So pairs that passed are remembered here, by 128 bits of their hash, in a slot that the
+ * public key picks. A slot torn by racing threads matches no pair. */
+enum { SLOTS = 64, TAG_WORDS = 4 };
+static _Atomic uint32_t passed[ALGORITHM_ED25519 + 1][SLOTS][TAG_WORDS];
+
+static bool belong_together(int nid, const keypair *pair)
+{
+    _Atomic uint32_t *slot = passed[algorithm_of(nid)][pair->public_key[0] % SLOTS];
+    uint32_t tag[BRISK_SHA512_BYTES / sizeof(uint32_t)], difference = 0;
+    uint8_t public_key[KEY_BYTES];
+    brisk_level level;
+
+    if (!instance_level(algorithm_of(nid), &level))
+        return false;
+    brisk_sha512(level, (uint8_t *)tag, (const uint8_t *)pair, sizeof *pair);
+    for (size_t i = 0; i < TAG_WORDS; i++)
+        difference |= slot[i] ^ tag[i];
+    /* This reveals only whether the key was used before. */
+    if (difference == 0)
+        return true;
+
+    if (!keypair_compute_public(nid, public_key, pair->private_key))
+        return false;
+    if (CRYPTO_memcmp(public_key, pair->public_key, KEY_BYTES) != 0)
+        return FAIL(MISMATCHED_KEY, "the %s public key is not that of the private key",
+                    OBJ_nid2sn(nid));
+    for (size_t i = 0; i < TAG_WORDS; i++)
+        slot[i] = tag[i];
+    return true;
+}
+
+bool keypair_read(int nid, const EVP_PKEY *key, keypair *out)
+{
+    return keypair_read_private(nid, key, out->private_key) &&
+           keypair_read_public(nid, key, out->public_key) && belong_together(nid, out);
+}

@@ -1,0 +1,93 @@
+/* On 3.x keys stay with the host's providers. A key with an ENGINE's ASN.1 method could not be
+ * compared with one from a file, so no certificate would match its private key; and the default
+ * provider's decoders would take it for a struct of their own. */
+#include "engine/keys.h"
+
+#include <openssl/core_names.h>
+
+#include "engine/errors.h"
+#include "engine/keypair.h"
+#include "engine/openssl3/signing.h"
+
+bool keys_new_asn1_method(int nid ossl_unused, EVP_PKEY_ASN1_METHOD **out ossl_unused)
+{
+    return true;
+}
+
+bool keys_host_has_hybrid(void)
+{
+    return OPENSSL_version_minor() >= 5;
+}
+
+static bool import(int nid, EVP_PKEY_CTX *context, EVP_PKEY *key, keypair *pair)
+{
+    OSSL_PARAM halves[] = {
+        OSSL_PARAM_octet_string(OSSL_PKEY_PARAM_PUB_KEY, pair->public_key, KEY_BYTES),
+        OSSL_PARAM_octet_string(OSSL_PKEY_PARAM_PRIV_KEY, pair->private_key, KEY_BYTES),
+        OSSL_PARAM_END,
+    };
+    /* By OID, since a name would lead back to this ENGINE. */
+    EVP_PKEY_CTX *importer = EVP_PKEY_CTX_new_from_name(
+        EVP_PKEY_CTX_get0_libctx(context), nid == NID_X25519 ? "1.3.101.110" : "1.3.101.112",
+        EVP_PKEY_CTX_get0_propq(context));
+    bool ok = importer != NULL && EVP_PKEY_fromdata_init(importer) > 0 &&
+              EVP_PKEY_fromdata(importer, &key, EVP_PKEY_KEYPAIR, halves) > 0;
+
+    EVP_PKEY_CTX_free(importer);
+    return ok || FAIL(HOST_FAILED, "no provider took the %s key", OBJ_nid2sn(nid));
+}
+
+bool keys_generate(int nid, EVP_PKEY_CTX *context, EVP_PKEY *key)
+{
+    keypair pair;
+    bool ok = keypair_generate(nid, &pair) && import(nid, context, key, &pair);
+
+    OPENSSL_cleanse(&pair, sizeof pair);
+    return ok;
+}
+
+/* libssl makes the holder of a peer's share this way, and then generates its own key from that,
+ * which the host allows an ENGINE only if the holder is no provider's. */
+static int make_blank_x25519(EVP_PKEY_CTX *context ossl_unused, EVP_PKEY *key)
+{
+    return EVP_PKEY_set_type(key, NID_X25519);
+}
+
+static int check_pair(EVP_PKEY *key)
+{
+    keypair pair;
+    bool ok = keypair_read(EVP_PKEY_get_id(key), key, &pair);
+
+    OPENSSL_cleanse(&pair, sizeof pair);
+    return ok;
+}
+
+static int check_public(EVP_PKEY *key)
+{
+    uint8_t public_key[KEY_BYTES];
+    return keypair_read_public(EVP_PKEY_get_id(key), key, public_key);
+}
+
+static int check_parameters(EVP_PKEY *key ossl_unused)
+{
+    return 1;
+}
+
+/* A context has no state beyond its keys, which the host copies. */
+static int copy_context(EVP_PKEY_CTX *to ossl_unused, const EVP_PKEY_CTX *from ossl_unused)
+{
+    return 1;
+}
+
+void keys_extend_method(int nid, EVP_PKEY_METHOD *method)
+{
+    if (nid == NID_X25519) {
+        EVP_PKEY_meth_set_copy(method, copy_context);
+        EVP_PKEY_meth_set_paramgen(method, NULL, make_blank_x25519);
+    } else {
+        signing_extend_method(method);
+    }
+    EVP_PKEY_meth_set_check(method, check_pair);
+    EVP_PKEY_meth_set_public_check(method, check_public);
+    EVP_PKEY_meth_set_param_check(method, check_parameters);
+}

@@ -1,0 +1,125 @@
+/* Keys are read only as raw bytes, so that the host's serve as well as brisk's. */
+#include "engine/operations.h"
+
+#include "engine/errors.h"
+#include "engine/instance.h"
+#include "engine/keypair.h"
+#include "engine/keys.h"
+
+enum { SIGNATURE_BYTES = BRISK_ED25519_SIGNATURE_BYTES, UNSUPPORTED = -2 };
+
+static bool has_room(const char *what, size_t room, size_t needed)
+{
+    return room >= needed ||
+           FAIL(BUFFER_TOO_SMALL, "the %s needs %zu bytes, not %zu", what, needed, room);
+}
+
+static int generate_x25519(EVP_PKEY_CTX *context, EVP_PKEY *key)
+{
+    return keys_generate(NID_X25519, context, key);
+}
+
+static int control_x25519(EVP_PKEY_CTX *context ossl_unused, int command, int number ossl_unused,
+                          void *data ossl_unused)
+{
+    return command == EVP_PKEY_CTRL_PEER_KEY ? 1 : UNSUPPORTED;
+}
+
+static int derive(EVP_PKEY_CTX *context, unsigned char *secret, size_t *size)
+{
+    uint8_t private_key[KEY_BYTES], peer[KEY_BYTES];
+    brisk_level level;
+    bool ok = keypair_read_private(NID_X25519, EVP_PKEY_CTX_get0_pkey(context), private_key) &&
+              keypair_read_public(NID_X25519, EVP_PKEY_CTX_get0_peerkey(context), peer);
+
+    if (ok && secret != NULL)
+        ok = has_room("shared secret", *size, KEY_BYTES) &&
+             instance_begin(ALGORITHM_X25519, OPERATION_DERIVE, &level) &&
+             (brisk_x25519(level, secret, private_key, peer) ||
+              FAIL(ZERO_SHARED_SECRET, "the peer's X25519 key has small order"));
+    OPENSSL_cleanse(private_key, sizeof private_key);
+    if (ok)
+        *size = KEY_BYTES;
+    return ok;
+}
+
+static int generate_ed25519(EVP_PKEY_CTX *context, EVP_PKEY *key)
+{
+    return keys_generate(NID_ED25519, context, key);
+}
+
+static int control_ed25519(EVP_PKEY_CTX *context ossl_unused, int command, int number ossl_unused,
+                           void *data)
+{
+    if (command == EVP_PKEY_CTRL_MD)
+        return data == NULL || data == EVP_md_null() ||
+               FAIL(DIGEST_NOT_ALLOWED, "Ed25519 takes no digest");
+    return command == EVP_PKEY_CTRL_DIGESTINIT ? 1 : UNSUPPORTED;
+}
+
+static const EVP_PKEY *key_of(const EVP_MD_CTX *context)
+{
+    return keys_signing_key(EVP_MD_CTX_pkey_ctx(context));
+}
+
+static bool sign_with(const EVP_PKEY *key, uint8_t *signature, const uint8_t *message, size_t size)
+{
+    keypair pair;
+    brisk_ed25519_signer signer;
+    brisk_level level;
+    bool ok = keypair_read(NID_ED25519, key, &pair) &&
+              instance_begin(ALGORITHM_ED25519, OPERATION_SIGN, &level);
+
+    if (ok) {
+        brisk_ed25519_signer_init(level, &signer, pair.private_key, pair.public_key);
+        brisk_ed25519_sign(level, signature, &signer, NULL, message, size);
+    }
+    OPENSSL_cleanse(&pair, sizeof pair);
+    OPENSSL_cleanse(&signer, sizeof signer);
+    return ok;
+}
+
+static int sign(EVP_MD_CTX *context, unsigned char *signature, size_t *size,
+                const unsigned char *message, size_t message_size)
+{
+    if (signature != NULL && (!has_room("signature", *size, SIGNATURE_BYTES) ||
+                              !sign_with(key_of(context), signature, message, message_size)))
+        return 0;
+    *size = SIGNATURE_BYTES;
+    return 1;
+}
+
+/* Like the host, this queues no error for a well-formed signature that is merely wrong. */
+static int verify(EVP_MD_CTX *context, const unsigned char *signature, size_t size,
+                  const unsigned char *message, size_t message_size)
+{
+    uint8_t public_key[KEY_BYTES];
+    brisk_level level;
+
+    if (size != SIGNATURE_BYTES)
+        return FAIL(WRONG_LENGTH, "the signature must be %d bytes, not %zu", SIGNATURE_BYTES, size);
+    return keypair_read_public(NID_ED25519, key_of(context), public_key) &&
+           instance_begin(ALGORITHM_ED25519, OPERATION_VERIFY, &level) &&
+           brisk_ed25519_verify(level, signature, public_key, NULL, message, message_size);
+}
+
+EVP_PKEY_METHOD *operations_new_method(int nid)
+{
+    EVP_PKEY_METHOD *method =
+        EVP_PKEY_meth_new(nid, nid == NID_ED25519 ? EVP_PKEY_FLAG_SIGCTX_CUSTOM : 0);
+
+    if (method == NULL)
+        return NULL;
+    if (nid == NID_X25519) {
+        EVP_PKEY_meth_set_keygen(method, NULL, generate_x25519);
+        EVP_PKEY_meth_set_ctrl(method, control_x25519, NULL);
+        EVP_PKEY_meth_set_derive(method, NULL, derive);
+    } else {
+        EVP_PKEY_meth_set_keygen(method, NULL, generate_ed25519);
+        EVP_PKEY_meth_set_ctrl(method, control_ed25519, NULL);
+        EVP_PKEY_meth_set_digestsign(method, sign);
+        EVP_PKEY_meth_set_digestverify(method, verify);
+    }
+    keys_extend_method(nid, method);
+    return method;
+}
