@@ -41,6 +41,14 @@ class Client:
     group: str  # the only one offered, and so the one negotiated
     core: int | None = None
 
+    def release(self) -> str:
+        """Of the OpenSSL that it really runs on."""
+        with child([self.program, "-V"], self.openssl.environment(), subprocess.PIPE) as process:
+            output, errors = process.communicate()
+        if process.returncode != 0:
+            raise RunError(f"{self.program} does not run:\n{errors}")
+        return " ".join(output.split()[:2])
+
     def connect(self, server: Server, connections: int, rate: int | None = None) -> None:
         with self._running(server.endpoint, Load(connections, rate=rate)):
             pass

@@ -16,6 +16,7 @@ static const char usage[] =
     "  -n NAME     the name on the certificate, instead of localhost\n"
     "  -q NAME     the name to query\n"
     "  -e ADDRESS  the answer to expect\n"
+    "  -V          print the version of OpenSSL and stop\n"
     "  -r RATE     start so many connections a second\n"
     "  -t          after one more connection to warm up, print the group, the nanoseconds in\n"
     "              all and those of each connection; then wait for the end of standard input";
@@ -124,7 +125,7 @@ int main(int argc, char **argv)
     load plan = {0};
     target to = {0};
 
-    for (int option; (option = getopt(argc, argv, "a:n:q:e:r:t")) != -1;) {
+    for (int option; (option = getopt(argc, argv, "a:n:q:e:r:tV")) != -1;) {
         if (option == 'a')
             host = optarg;
         else if (option == 'n')
@@ -137,6 +138,8 @@ int main(int argc, char **argv)
             plan.rate = number(optarg, "the rate", MAX_RATE);
         else if (option == 't')
             is_timed = true;
+        else if (option == 'V')
+            return puts(OpenSSL_version(OPENSSL_VERSION)) < 0;
         else
             errx(2, "%s", usage);
     }

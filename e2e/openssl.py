@@ -31,6 +31,8 @@ class OpenSSL:
         else:
             folders = [*os.get_exec_path(), "/usr/sbin"]
         found = shutil.which(name, path=os.pathsep.join(folders))
+        if not found and self.prefix:
+            raise RunError(f"there is no {name} in {self.prefix}/bin or sbin")
         if not found:
             raise RunError(f"{name} is not installed: run scripts/setup.sh demo")
         return found

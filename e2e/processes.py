@@ -4,6 +4,7 @@ import ctypes
 import os
 import signal
 import subprocess
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,7 +14,25 @@ from e2e.openssl import RunError
 
 STOP_SECONDS = 20
 PR_SET_PDEATHSIG = 1
-prctl = ctypes.CDLL(None).prctl
+libc = ctypes.CDLL(None)
+
+
+def cpu_seconds(pid: int) -> float:
+    """Includes threads that have ended."""
+    clock = ctypes.c_int()
+    if libc.clock_getcpuclockid(pid, ctypes.byref(clock)) != 0:
+        raise RunError(f"process {pid} has ended")
+    return time.clock_gettime(clock.value)
+
+
+def separate_cores() -> list[int]:
+    """One of our CPUs from each physical core."""
+    first_of: dict[str, int] = {}
+    for cpu in sorted(os.sched_getaffinity(0)):
+        siblings = Path(f"/sys/devices/system/cpu/cpu{cpu}/topology/thread_siblings_list")
+        first_of.setdefault(siblings.read_text() if siblings.exists() else str(cpu), cpu)
+    cores = list(first_of.values())
+    return cores if len(cores) > 1 else sorted(os.sched_getaffinity(0))
 
 
 @contextmanager
@@ -27,7 +46,7 @@ def child(
     """Runs a program until the block ends. Its input is a pipe if its output is."""
 
     def prepare() -> None:
-        prctl(PR_SET_PDEATHSIG, ctypes.c_ulong(signal.SIGTERM))
+        libc.prctl(PR_SET_PDEATHSIG, ctypes.c_ulong(signal.SIGTERM))
         if core is not None:
             os.sched_setaffinity(0, {core})
 

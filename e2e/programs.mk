@@ -1,2 +1,16 @@
 $(BUILD)/load-client: $(call objects,e2e/*.c)
 	$(LINK) $^ -lssl $(LIBCRYPTO) -o $@
+
+TIMERS := $(BUILD)/tls-timer $(BUILD)/dot-timer
+
+$(TIMERS): | all $(BUILD)/load-client
+	ln -sfr e2e/timer.sh $@
+
+# Another OpenSSL brings no unbound.
+.PHONY: bench-tls
+bench-tls:
+	@scripts/setup.sh bench-tls
+	@$(MAKE) -s $(JOBS) $(TIMERS)
+	@$(BUILD)/tls-timer --output $(BUILD)/results/tls.json \
+		$(if $(OPENSSL_PREFIX),--prefix '$(OPENSSL_PREFIX)') $(BENCH_ARGS)
+	@$(if $(OPENSSL_PREFIX),,echo && $(BUILD)/dot-timer --output $(BUILD)/results/dot.json $(BENCH_ARGS))

@@ -16,7 +16,7 @@ from pathlib import Path
 from e2e.certificates import Identity
 from e2e.counters import read_counters
 from e2e.openssl import ROOT, OpenSSL, RunError
-from e2e.processes import child
+from e2e.processes import child, cpu_seconds
 
 START_SECONDS = 20
 
@@ -66,8 +66,7 @@ class Server:
         return [self.pid, *map(int, children.split())]
 
     def cpu_seconds(self) -> float:
-        threads = (t for pid in self.processes() for t in Path(f"/proc/{pid}/task").iterdir())
-        return sum(int((thread / "schedstat").read_text().split()[0]) for thread in threads) / 1e9
+        return sum(map(cpu_seconds, self.processes()))
 
     def counters(self) -> Counter[str]:
         return sum(map(read_counters, self.processes()), Counter())

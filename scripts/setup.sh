@@ -2,7 +2,7 @@
 # Gets what a make target needs and says what it fetches. It starts and changes no system service:
 # servers are unpacked into the tools folder, not installed.
 #
-#   setup.sh demo|test|test-ct|bench|bench-cross|lint    setup.sh --where
+#   setup.sh demo|test|test-ct|bench|bench-tls|bench-cross|lint    setup.sh --where
 set -euo pipefail
 
 TOOLS=${BRISK_TOOLS_DIR:-${XDG_CACHE_HOME:-${HOME:-/tmp}/.cache}/brisk}
@@ -108,7 +108,7 @@ toolchain() {
 
 other_hosts() {
     local version
-    for version in "${OTHER_HOSTS[@]}"; do
+    for version; do
         if [ "$version" = 3.5 ]; then
             conda_environment "openssl-$version" "openssl=$version" nginx || return 0
         else
@@ -169,7 +169,7 @@ for_test() {
         libc6-dev-powerpc-cross bochs bochs-term bochsbios vgabios clang-19 chromium \
         gcc-aarch64-linux-gnu libc6-dev-arm64-cross
     toolchain go go 26 || true
-    other_hosts
+    other_hosts "${OTHER_HOSTS[@]}"
     liboqs
 }
 
@@ -178,6 +178,13 @@ for_bench() {
     aws_lc
     liboqs
     toolchain go go 26 || true
+}
+
+# The load comes from a client on 3.5, since one on 3.0 cannot keep a server busy.
+for_bench_tls() {
+    for_demo
+    python_tools
+    other_hosts 3.5
 }
 
 # Debian's arm64 OpenSSL, unpacked with package lists of its own so that the system's stay as they are.
@@ -208,12 +215,12 @@ for_lint() {
 
 case ${1:-} in
 --where) echo "$TOOLS" ;;
-demo | test | test-ct | bench | bench-cross | lint)
+demo | test | test-ct | bench | bench-tls | bench-cross | lint)
     mkdir -p "$TOOLS/bin"
     "for_${1//-/_}"
     ;;
 *)
-    say "usage: $0 demo|test|test-ct|bench|bench-cross|lint|--where"
+    say "usage: $0 demo|test|test-ct|bench|bench-tls|bench-cross|lint|--where"
     exit 2
     ;;
 esac

@@ -1,0 +1,128 @@
+"""What a run measured, and the JSON file that holds it."""
+
+import json
+from dataclasses import dataclass, field, fields, is_dataclass
+from enum import StrEnum
+from pathlib import Path
+from types import NoneType, UnionType
+from typing import Any, get_args, get_origin
+
+from e2e.openssl import RunError
+
+FORMAT, VERSION = "brisk-timer", 1
+MAX_FILE_BYTES = 1 << 30
+MAX_NUMBER = 10**15
+
+
+class Mode(StrEnum):
+    LATENCY = "latency"
+    PEAK = "peak"
+    RATE = "rate"
+
+
+@dataclass
+class Sample:
+    elapsed_us: int
+    latencies_us: list[int]  # one for each connection
+    server_cpu_ns: int | None  # for each connection; None if the server is not ours
+    helper_ticks: int
+
+    def __post_init__(self) -> None:
+        if not self.latencies_us or 0 in (self.elapsed_us, self.server_cpu_ns, *self.latencies_us):
+            raise ValueError("a sample has no connections, or a time of zero")
+
+
+@dataclass
+class Series:
+    """One configuration. Samples at the same index in an experiment were taken back to back."""
+
+    configuration: str
+    group: str
+    client: str
+    has_helper: bool
+    samples: list[Sample] = field(default_factory=list)
+    failure: str | None = None  # what ended it early
+
+
+@dataclass
+class Experiment:
+    mode: Mode
+    protocol: str
+    certificate: str | None  # None if the server is not ours
+    concurrency: int
+    rate: int | None
+    client_openssl: str
+    series: list[Series]
+
+
+@dataclass
+class Results:
+    timer: str
+    started: str
+    server: str
+    machine: dict[str, str]
+    left_out: dict[str, str] = field(default_factory=dict)  # the reason for each configuration
+    experiments: list[Experiment] = field(default_factory=list)
+    is_complete: bool = False
+
+
+def save(results: Results, path: Path) -> None:
+    """By rename, so that a failure leaves an earlier file as it was."""
+    draft = path.with_name(path.name + ".new")
+    document = {"format": FORMAT, "version": VERSION, **vars(results)}
+    draft.write_text(json.dumps(document, default=vars, separators=(",", ":")) + "\n")
+    draft.replace(path)
+
+
+def load(path: Path) -> Results:
+    if path.stat().st_size > MAX_FILE_BYTES:
+        raise RunError(f"{path} is larger than the limit of 1 GiB")
+    try:
+        document = json.loads(path.read_bytes())
+    except (ValueError, RecursionError) as error:
+        raise RunError(f"{path} is damaged, or is not JSON: {error}") from None
+    if not isinstance(document, dict) or document.get("format") != FORMAT:
+        raise RunError(f"{path} was not written by tls-timer or dot-timer")
+    version = document.get("version")
+    if isinstance(version, int) and version > VERSION:
+        raise RunError(f"{path} is in format {version}, and this reads {VERSION}: update brisk")
+    try:
+        if version != VERSION:
+            raise ValueError(f"version is {version!r:.40}")
+        results: Results = decode(Results, document, "")
+    except ValueError as error:
+        raise RunError(f"{path} is damaged: {error}") from None
+    return results
+
+
+def is_plain(value: object, kind: type) -> bool:
+    """Text may not hold a terminal's control codes."""
+    if type(value) is not kind:
+        return False
+    if isinstance(value, str):
+        return value.replace("\n", "").isprintable()
+    return isinstance(value, int) and 0 <= value <= MAX_NUMBER
+
+
+def decode(kind: Any, value: Any, place: str) -> Any:
+    """Builds a `kind` from parsed JSON. Raises a ValueError that names the place of a misfit."""
+    container, arguments = get_origin(kind), get_args(kind)
+    if container is UnionType and arguments[1] is NoneType:
+        return None if value is None else decode(arguments[0], value, place)
+    if container is list and isinstance(value, list):
+        if arguments[0] is int and all(is_plain(item, int) for item in value):
+            return value
+        return [decode(arguments[0], item, f"{place}[{i}]") for i, item in enumerate(value)]
+    if container is dict and isinstance(value, dict):
+        return {decode(str, k, place): decode(arguments[1], v, place) for k, v in value.items()}
+    if isinstance(kind, type) and is_dataclass(kind) and isinstance(value, dict):
+        members = {}
+        for member in fields(kind):
+            inner = f"{place}.{member.name}".lstrip(".")
+            if member.name not in value:
+                raise ValueError(f"{inner} is missing")
+            members[member.name] = decode(member.type, value[member.name], inner)
+        return kind(**members)
+    if (kind is Mode and value in list(Mode)) or is_plain(value, kind):
+        return kind(value)
+    raise ValueError(f"{place} cannot be {value!r:.40}")
