@@ -116,6 +116,12 @@ $(BUILD)/openssl-engine.cnf: FORCE
 $(BUILD)/openssl-passthrough.cnf: FORCE
 	@$(call write_config,passthrough-engine.so,e2e/passthrough/passthrough.cnf)
 
+$(BUILD)/engine-lifecycle: $(call objects,tests/drivers/engine_lifecycle.c)
+	$(LINK) $^ $(LIBCRYPTO) -pthread -o $@
+
+$(BUILD)/static-engine-lifecycle: $(call objects,tests/drivers/engine_lifecycle.c)
+	$(LINK) $^ -l:libcrypto.a -pthread -o $@
+
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
 include e2e/programs.mk tests/programs.mk scripts/bench/programs.mk
 

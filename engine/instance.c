@@ -15,9 +15,9 @@ typedef struct given {
     char value[];
 } given;
 
-/* Taken only to load, configure and unload, never by an operation. */
+/* Taken only to configure and start, never by an operation. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static unsigned holders;
+static atomic_bool is_open;
 static given *newest;
 static runtime *_Atomic started;
 
@@ -36,28 +36,25 @@ static bool read_random(void *host, uint8_t *out, size_t size)
     return size <= INT_MAX && RAND_priv_bytes(out, (int)size) > 0;
 }
 
-void instance_hold(void)
+bool instance_open(void)
 {
-    pthread_mutex_lock(&lock);
-    if (holders++ == 0)
-        errors_open();
-    pthread_mutex_unlock(&lock);
+    if (atomic_exchange(&is_open, true))
+        return false;
+    errors_open();
+    return true;
 }
 
-void instance_release(void)
+void instance_close(void)
 {
-    pthread_mutex_lock(&lock);
-    if (--holders == 0) {
-        runtime_free(atomic_exchange(&started, NULL));
-        while (newest != NULL) {
-            given *setting = newest;
+    runtime_free(atomic_exchange(&started, NULL));
+    while (newest != NULL) {
+        given *setting = newest;
 
-            newest = setting->older;
-            free(setting);
-        }
-        errors_close();
+        newest = setting->older;
+        free(setting);
     }
-    pthread_mutex_unlock(&lock);
+    errors_close();
+    is_open = false;
 }
 
 static bool remember(const char *key, const char *value)
@@ -79,10 +76,9 @@ bool instance_configure(size_t index, const char *value)
     bool ok = true;
 
     pthread_mutex_lock(&lock);
-    const char *earlier = read_config(NULL, key);
     if (started == NULL)
         ok = remember(key, value);
-    else if (earlier == NULL || strcmp(earlier, value) != 0) /* a config may be read twice */
+    else
         (void)fprintf(stderr,
                       "brisk: ignored %s, since the engine has started; put it before "
                       "default_algorithms and init\n",

@@ -1,13 +1,12 @@
-/* The module's one runtime. OpenSSL does not tell a method which ENGINE it belongs to, so every
- * ENGINE bound from this module shares it. */
+/* The module's one runtime: OpenSSL does not tell a method which ENGINE it belongs to. */
 #ifndef BRISK_ENGINE_INSTANCE_H
 #define BRISK_ENGINE_INSTANCE_H
 
 #include "runtime/runtime.h"
 
-/* Once for each ENGINE. The last release frees the runtime and forgets the settings. */
-void instance_hold(void);
-void instance_release(void);
+/* False if it is open already, which only early releases of 1.1.1 and 3.0 would ask for. */
+bool instance_open(void);
+void instance_close(void);
 
 /* Keeps a value for setting_key(index). One that comes after the start is named on standard error
  * and ignored. False if memory ran out. */

@@ -28,6 +28,7 @@ VARIANTS = {
     "powerpc": ["CC=powerpc-linux-gnu-gcc", "LDFLAGS=-static"],  # 32-bit and big-endian
     "arm": ["CC=aarch64-linux-gnu-gcc", "LDFLAGS=-static"],
     "1.1.1": [f"OPENSSL_PREFIX={TOOLS / 'openssl-1.1.1'}"],
+    "sanitized-1.1.1": [f"CFLAGS={SANITIZE}", f"OPENSSL_PREFIX={TOOLS / 'openssl-1.1.1'}"],
     "4.0": [f"OPENSSL_PREFIX={TOOLS / 'openssl-4.0'}"],
 }
 

@@ -1,13 +1,12 @@
 /* A control for benchmarks, never installed: an ENGINE that hands X25519 and Ed25519 to OpenSSL's
  * own code, so that the cost of the ENGINE framework can be told from brisk's gain. */
-#define OPENSSL_SUPPRESS_DEPRECATED
-#include <openssl/engine.h>
-#include <openssl/evp.h>
+#include "engine/legacy.h"
 
 static const int nids[] = {NID_X25519, NID_ED25519};
 enum { KINDS = sizeof nids / sizeof *nids };
 
-static int methods_index = -1;
+/* OpenSSL frees them with the ENGINE. */
+static EVP_PKEY_METHOD *methods[KINDS];
 
 /* libssl 3 makes the holder of a peer's share this way. */
 static int make_blank_x25519(EVP_PKEY_CTX *context ossl_unused, EVP_PKEY *key)
@@ -37,10 +36,9 @@ static EVP_PKEY_METHOD *new_method(int nid)
     return method;
 }
 
-static int select_method(ENGINE *engine, EVP_PKEY_METHOD **method, const int **list, int nid)
+static int select_method(ENGINE *engine ossl_unused, EVP_PKEY_METHOD **method, const int **list,
+                         int nid)
 {
-    EVP_PKEY_METHOD **methods = ENGINE_get_ex_data(engine, methods_index);
-
     if (method == NULL) {
         *list = nids;
         return KINDS;
@@ -49,25 +47,16 @@ static int select_method(ENGINE *engine, EVP_PKEY_METHOD **method, const int **l
     return *method != NULL;
 }
 
-/* OpenSSL has freed the methods themselves. */
-static int destroy(ENGINE *engine)
-{
-    OPENSSL_free(ENGINE_get_ex_data(engine, methods_index));
-    return 1;
-}
-
 static int attach(ENGINE *engine, const char *id ossl_unused)
 {
-    EVP_PKEY_METHOD *methods[KINDS] = {new_method(nids[0]), new_method(nids[1])};
-
-    if (methods_index < 0)
-        methods_index = ENGINE_get_ex_new_index(0, NULL, NULL, NULL, NULL);
-    return ENGINE_set_ex_data(engine, methods_index, OPENSSL_memdup(methods, sizeof methods)) &&
-           ENGINE_get_ex_data(engine, methods_index) != NULL &&
-           ENGINE_set_id(engine, "passthrough") &&
+    for (size_t i = 0; i < KINDS; i++) {
+        methods[i] = new_method(nids[i]);
+        if (methods[i] == NULL)
+            return 0;
+    }
+    return ENGINE_set_id(engine, "passthrough") &&
            ENGINE_set_name(engine, "OpenSSL's own X25519 and Ed25519, through an ENGINE") &&
-           ENGINE_set_pkey_meths(engine, select_method) &&
-           ENGINE_set_destroy_function(engine, destroy);
+           ENGINE_set_pkey_meths(engine, select_method);
 }
 
 #pragma GCC visibility push(default)

@@ -1,0 +1,40 @@
+"""The hosts that have ENGINEs, and ways to run brisk's on them."""
+
+import ast
+import subprocess
+import sys
+
+import pytest
+
+from e2e.openssl import ROOT
+from tests.builds import Host
+from tests.scenarios import Run
+
+OLD = Host("1.1.1")
+# Without this, 3.5 and later keep X25519 for their hybrid group.
+BOTH_ALGORITHMS = {"BRISK_ALGORITHMS": "x25519 ed25519"}
+
+each_engine_host = pytest.mark.parametrize(
+    "host", [OLD, Host("system"), Host("3.6")], ids=lambda host: host.name
+)
+
+
+def by_id(host):
+    """Variables under which OpenSSL finds the ENGINE by its id."""
+    return {"OPENSSL_ENGINES": str(host.built("engines/brisk.so").parent), **BOTH_ALGORITHMS}
+
+
+def run_engine_scenario(host, openssl, scenario, *arguments):
+    """One of tests/evp/engine.py."""
+    result = subprocess.run(
+        [sys.executable, "-m", "tests.evp.engine", host.libcrypto, scenario],
+        cwd=ROOT,
+        env=openssl.environment(),
+        input=repr(arguments),
+        capture_output=True,
+        text=True,
+        timeout=300,
+        check=False,
+    )
+    assert result.returncode == 0, result.stderr
+    return Run(*ast.literal_eval(result.stdout), "", result.stderr)
