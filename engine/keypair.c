@@ -4,6 +4,7 @@
 
 #include "engine/errors.h"
 #include "engine/instance.h"
+#include "engine/keys.h"
 
 typedef int half_reader(const EVP_PKEY *key, unsigned char *out, size_t *size);
 
@@ -15,13 +16,13 @@ static bool read_half(half_reader *read, int nid, const EVP_PKEY *key, uint8_t o
 
 bool keypair_read_public(int nid, const EVP_PKEY *key, uint8_t out[KEY_BYTES])
 {
-    return read_half(EVP_PKEY_get_raw_public_key, nid, key, out) ||
+    return read_half(keys_get_public, nid, key, out) ||
            FAIL(MISSING_PUBLIC_KEY, "an %s public key is needed", OBJ_nid2sn(nid));
 }
 
 bool keypair_read_private(int nid, const EVP_PKEY *key, uint8_t out[KEY_BYTES])
 {
-    return read_half(EVP_PKEY_get_raw_private_key, nid, key, out) ||
+    return read_half(keys_get_private, nid, key, out) ||
            FAIL(MISSING_PRIVATE_KEY, "an %s private key is needed", OBJ_nid2sn(nid));
 }
 

@@ -16,6 +16,10 @@ void keys_extend_method(int nid, EVP_PKEY_METHOD *method);
 /* Puts a new keypair into the blank `key`. */
 bool keys_generate(int nid, EVP_PKEY_CTX *context, EVP_PKEY *key);
 
+/* Like EVP_PKEY_get_raw_public_key() and its private twin. */
+int keys_get_public(const EVP_PKEY *key, unsigned char *out, size_t *size);
+int keys_get_private(const EVP_PKEY *key, unsigned char *out, size_t *size);
+
 /* The key that a signing context was given, or NULL. */
 const EVP_PKEY *keys_signing_key(EVP_PKEY_CTX *context);
 

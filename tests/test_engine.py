@@ -95,6 +95,21 @@ def test_keys_from_before_the_engine(host, how):
     assert (brisk.counters["x25519.derive"], brisk.counters["ed25519.sign"]) == (2, 1)
 
 
+@pytest.mark.parametrize("host", [SYSTEM, Host("3.6")], ids=lambda host: host.name)
+def test_documented_differences(host):
+    stock, brisk = (
+        run_engine_scenario(host, openssl, "documented_differences").outcomes
+        for openssl in (host.stock, host.engine(**BOTH_ALGORITHMS))
+    )
+    assert stock == {
+        "from data": True,
+        "from a template": True,
+        "bits": 256,
+        "pure": host == SYSTEM,
+    }
+    assert brisk == {"from data": False, "from a template": False, "bits": 253, "pure": True}
+
+
 # The commands
 
 
@@ -253,6 +268,15 @@ def test_no_key_repeats(host, mode):
     libraries = str(host.prefix / "lib") if host.prefix else ""
     files = map(host.built, ("engine-lifecycle", "brisk-engine.so"))
     assert_fresh_keys(*files, mode, LD_LIBRARY_PATH=libraries)
+
+
+@pytest.mark.parametrize("name", ["system", "3.2", "3.4", "3.5", "3.6"])
+def test_libcrypto_never_touches_a_swapped_signing_context(name, identity):
+    """Valgrind, since the sanitizers cannot see inside libcrypto."""
+    engine = Host(name).engine()
+    command = [engine.program("openssl"), "req", "-new", "-key", identity.key, "-subj", "/CN=a"]
+    checked = ["valgrind", "-q", "--error-exitcode=9", "--undef-value-errors=no", *command]
+    assert output_of(checked, engine) == output_of(command, Host(name).stock)
 
 
 # Not async jobs: the sanitizers cannot follow their stacks.

@@ -95,6 +95,16 @@ def test_nginx_ssl_engine_across_a_reload(identity, tmp_path):
         assert_served(server.counters(), 30)
 
 
+@each_engine_host
+def test_the_warm_up_thread_runs(host, identity):
+    band = {"BRISK_WARMUP": "on", "BRISK_WARMUP_LOW": "1", "BRISK_WARMUP_HIGH": "1000000"}
+    with serving(S_SERVER, host.engine(**BOTH_ALGORITHMS, **band), identity) as server:
+        deadline = time.monotonic() + 60
+        while not server.counters()["warmup.ticks"]:
+            assert time.monotonic() < deadline
+            load_client().connect(server, 50, rate=200)
+
+
 def with_the_provider(host, folder):
     """The provider has every algorithm, and the ENGINE both of its own."""
     engine = (

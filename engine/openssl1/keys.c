@@ -303,6 +303,16 @@ void keys_extend_method(int nid ossl_unused, EVP_PKEY_METHOD *method ossl_unused
 {
 }
 
+int keys_get_public(const EVP_PKEY *key, unsigned char *out, size_t *size)
+{
+    return EVP_PKEY_get_raw_public_key(key, out, size);
+}
+
+int keys_get_private(const EVP_PKEY *key, unsigned char *out, size_t *size)
+{
+    return EVP_PKEY_get_raw_private_key(key, out, size);
+}
+
 const EVP_PKEY *keys_signing_key(EVP_PKEY_CTX *context)
 {
     return EVP_PKEY_CTX_get0_pkey(context);

@@ -19,6 +19,21 @@ bool keys_host_has_hybrid(void)
     return OPENSSL_version_minor() >= 5;
 }
 
+/* The raw getters would export a provider's whole key, through memory that is freed unwiped. */
+int keys_get_public(const EVP_PKEY *key, unsigned char *out, size_t *size)
+{
+    return EVP_PKEY_get0_provider(key) != NULL
+               ? EVP_PKEY_get_octet_string_param(key, OSSL_PKEY_PARAM_PUB_KEY, out, *size, size)
+               : EVP_PKEY_get_raw_public_key(key, out, size);
+}
+
+int keys_get_private(const EVP_PKEY *key, unsigned char *out, size_t *size)
+{
+    return EVP_PKEY_get0_provider(key) != NULL
+               ? EVP_PKEY_get_octet_string_param(key, OSSL_PKEY_PARAM_PRIV_KEY, out, *size, size)
+               : EVP_PKEY_get_raw_private_key(key, out, size);
+}
+
 static bool import(int nid, EVP_PKEY_CTX *context, EVP_PKEY *key, keypair *pair)
 {
     OSSL_PARAM halves[] = {

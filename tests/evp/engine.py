@@ -24,7 +24,7 @@ from tests.evp.keys import (
     raw_public,
 )
 from tests.evp.libcrypto import Pointer, lib, output_of
-from tests.evp.signatures import new_digest_context, sign_in
+from tests.evp.signatures import new_digest_context, sign, sign_in
 
 X25519, ED25519 = BOTH = 1034, 1087
 SECRET, OTHER = bytes(range(32)), b"\xff" * 32
@@ -261,6 +261,17 @@ def bad_input():
         mismatched = from_data("1.3.101.112", dict(zip(("priv", "pub"), halves, strict=True)))
         for _ in range(2):
             yield "not that of the private key", sign_in(start("Sign", mismatched), b"m")
+
+
+def documented_differences():
+    """On 3.x."""
+    key = forms(ED25519)["PEM"]
+    context, made = context_of(key), Pointer()
+    yield "from data", bool(from_data("X25519", {"priv": SECRET}))
+    lib.EVP_PKEY_keygen_init(context)
+    yield "from a template", lib.EVP_PKEY_keygen(context, byref(made)) > 0
+    yield "bits", lib.EVP_PKEY_get_bits(raw_key(ED25519, "private", SECRET))
+    yield "pure", sign(key, b"m", {"instance": "Ed25519ph"}) == sign(key, b"m")
 
 
 def mixed_keys(how):
