@@ -103,6 +103,8 @@ def picture(results: Results, experiment: Experiment, baseline: str | None) -> F
     elif has_cpu:
         label = "server CPU per connection, µs (lower is better)"
         draw_bars(others[0], shown, base, server_cpu, label)
+    for axes in figure.axes:
+        axes.spines[["top", "right"]].set_visible(False)
     machine = ", ".join(results.machine.get(name, "?") for name in ("cpu", "openssl"))
     caption = [f"{machine}. {table.describe_clients(experiment)}", *table.notes(experiment)]
     figure.suptitle(table.title(results, experiment), fontweight="bold")
@@ -112,10 +114,9 @@ def picture(results: Results, experiment: Experiment, baseline: str | None) -> F
 
 def draw(results: Results, baseline: str | None, beside: Path, suffix: str) -> Iterator[Path]:
     """Writes the pictures next to the file `beside`, and gives their paths."""
-    plain = {"text.parse_math": False, "axes.spines.top": False, "axes.spines.right": False}
     for experiment in filter(table.measured, results.experiments):
         words = re.findall("[a-z0-9]+", f"{experiment.mode} {experiment.certificate or ''}".lower())
         path = beside.with_name(f"{beside.stem}-{'-'.join(words)}.{suffix}")
-        with matplotlib.rc_context(plain):
+        with matplotlib.rc_context({"text.parse_math": False}):
             picture(results, experiment, baseline).savefig(path, dpi=110)
         yield path

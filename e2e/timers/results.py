@@ -95,13 +95,8 @@ def load(path: Path) -> Results:
     return results
 
 
-def is_plain(value: object, kind: type) -> bool:
-    """Text may not hold a terminal's control codes."""
-    if type(value) is not kind:
-        return False
-    if isinstance(value, str):
-        return value.replace("\n", "").isprintable()
-    return isinstance(value, int) and 0 <= value <= MAX_NUMBER
+def is_count(value: object) -> bool:
+    return type(value) is int and 0 <= value <= MAX_NUMBER
 
 
 def decode(kind: Any, value: Any, place: str) -> Any:
@@ -110,7 +105,7 @@ def decode(kind: Any, value: Any, place: str) -> Any:
     if container is UnionType and arguments[1] is NoneType:
         return None if value is None else decode(arguments[0], value, place)
     if container is list and isinstance(value, list):
-        if arguments[0] is int and all(is_plain(item, int) for item in value):
+        if arguments[0] is int and all(map(is_count, value)):
             return value
         return [decode(arguments[0], item, f"{place}[{i}]") for i, item in enumerate(value)]
     if container is dict and isinstance(value, dict):
@@ -123,6 +118,12 @@ def decode(kind: Any, value: Any, place: str) -> Any:
                 raise ValueError(f"{inner} is missing")
             members[member.name] = decode(member.type, value[member.name], inner)
         return kind(**members)
-    if (kind is Mode and value in list(Mode)) or is_plain(value, kind):
+    if kind is str and isinstance(value, str):  # without a terminal's control codes
+        return "".join(c if c.isprintable() or c == "\n" else "?" for c in value)
+    if (
+        (kind is Mode and value in list(Mode))
+        or (kind is int and is_count(value))
+        or (kind is bool and isinstance(value, bool))
+    ):
         return kind(value)
     raise ValueError(f"{place} cannot be {value!r:.40}")

@@ -1,8 +1,8 @@
 """Starts a server for each configuration and samples them in turn."""
 
+import math
 import random
 import tempfile
-import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
@@ -14,12 +14,13 @@ from e2e.load import Client, Load, Timings
 from e2e.openssl import RunError
 from e2e.servers import NGINX, Endpoint, Kind, Server, serving
 from e2e.timers.configurations import P256, Configuration
+from e2e.timers.estimates import per_second
 from e2e.timers.plan import Plan, Workload
 from e2e.timers.progress import Progress
 from e2e.timers.results import Experiment, Mode, Results, Sample, Series
 
 WARM_UP_CONNECTIONS = 32
-HELPER_WAIT_SECONDS = 2.5
+LEAD_IN_SECONDS = 1.5  # the helper starts after a second inside its band
 
 
 @dataclass(frozen=True)
@@ -41,14 +42,10 @@ class Contender:
         self.configuration.require_served(counted, handshakes, self.certificate)
         return summary(parts, round(cpu * 1e9 / handshakes), counted["warmup.ticks"])
 
-    def wake_helper(self, load: Load) -> None:
-        """Keeps the load up, untimed, until the helper has noticed it or plainly will not."""
-        lead_in = replace(load, connections=load.rate // 2 + 1 if load.rate else 500)
-        deadline = time.monotonic() + HELPER_WAIT_SECONDS
-        while self.server and time.monotonic() < deadline:
-            self._drive(lead_in)
-            if self.server.counters()["warmup.active"]:
-                return
+    def lead_in(self, load: Load) -> None:
+        """Keeps the load up, untimed, for long enough that a helper notices it."""
+        pace = load.rate or per_second(self.sample(replace(load, connections=100)))
+        self._drive(replace(load, connections=math.ceil(LEAD_IN_SECONDS * pace)))
 
     def _drive(self, load: Load) -> list[Timings]:
         count = len(self.clients)
@@ -129,7 +126,7 @@ def take_turn(contender: Contender, series: Series, load: Load) -> None:
         if not series.samples:
             contender.sample(replace(load, connections=min(load.connections, WARM_UP_CONNECTIONS)))
         if contender.configuration.has_helper:
-            contender.wake_helper(load)
+            contender.lead_in(load)
         series.samples.append(contender.sample(load))
     except (RunError, OSError) as error:
         series.failure = str(error)
