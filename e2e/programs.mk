@@ -3,7 +3,8 @@ $(BUILD)/load-client: $(call objects,e2e/*.c)
 
 TIMERS := $(BUILD)/tls-timer $(BUILD)/dot-timer
 
-$(TIMERS): | all $(BUILD)/load-client
+$(TIMERS): | all $(BUILD)/load-client \
+		$(if $(NO_ENGINES),,$(BUILD)/passthrough-engine.so $(BUILD)/openssl-passthrough.cnf)
 	ln -sfr e2e/timer.sh $@
 
 # Another OpenSSL brings no unbound.

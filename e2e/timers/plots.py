@@ -1,6 +1,7 @@
 """The report as pictures, one for each experiment. Only this file needs matplotlib."""
 
 import re
+import textwrap
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -34,6 +35,10 @@ STYLES = {
     "stock-hybrid": ("#e69f00", "--"),
     "brisk-hybrid": ("#d55e00", "-"),
 }
+LABELS: dict[Measure, str] = {
+    per_second: "connections a second (higher is better)",
+    server_cpu: "server CPU per connection, µs (lower is better)",
+}
 PERCENTS = [tenths / 10 for tenths in range(1001)]
 
 
@@ -41,10 +46,14 @@ def style_of(series: Series) -> tuple[str, str]:
     return STYLES.get(series.configuration, ("black", "-"))
 
 
+def label_of(series: Series, experiment: Experiment) -> str:
+    client = f"\n({series.client} client)" if table.clients_differ(experiment) else ""
+    return series.configuration + client
+
+
 def draw_curve(axes: Axes, series: Series, values: list[float], percents: list[float]) -> None:
     colour, line = style_of(series)
-    label = series.configuration
-    axes.step(values, percents, where="post", color=colour, linestyle=line, label=label)
+    axes.step(values, percents, where="post", color=colour, linestyle=line)
     axes.yaxis.set_major_formatter(PercentFormatter())
     axes.set_ylim(0, 101)
     axes.grid(True, alpha=0.25)
@@ -68,10 +77,11 @@ def draw_sample_rates(axes: Axes, shown: list[Series]) -> None:
         rates = sorted(map(per_second, series.samples))
         percents = [100 * count / len(rates) for count in range(len(rates) + 1)]
         draw_curve(axes, series, [rates[0], *rates], percents)
-    axes.set(xlabel="connections a second (higher is better)", ylabel="samples at or below")
+    axes.set(xlabel=LABELS[per_second], ylabel="samples at or below")
 
 
-def draw_bars(axes: Axes, shown: list[Series], base: Series, measure: Measure, label: str) -> None:
+def draw_bars(axes: Axes, experiment: Experiment, base: Series, measure: Measure) -> None:
+    shown = table.measured(experiment)
     for row, series in enumerate(shown):
         value = typical(series, measure)
         low, high = value.interval or (value.median, value.median)
@@ -80,10 +90,10 @@ def draw_bars(axes: Axes, shown: list[Series], base: Series, measure: Measure, l
         ratio = "" if series is base else f"  ({gain(series, base, measure).median:.2f}x)"
         text = f"{value.median:,.0f}{ratio}"
         axes.annotate(text, (high, row), (5, 0), textcoords="offset points", va="center")
-    axes.set_yticks(range(len(shown)), [series.configuration for series in shown])
+    axes.set_yticks(range(len(shown)), [label_of(series, experiment) for series in shown])
     axes.invert_yaxis()
-    axes.margins(x=0.3)
-    axes.set_xlabel(label)
+    axes.margins(x=0.4)
+    axes.set_xlabel(LABELS[measure])
 
 
 def picture(results: Results, experiment: Experiment, baseline: str | None) -> Figure:
@@ -94,21 +104,22 @@ def picture(results: Results, experiment: Experiment, baseline: str | None) -> F
     figure = Figure(figsize=(11, height), layout="constrained")
     left, *others = (figure.add_subplot(1, panels, 1 + i) for i in range(panels))
     if experiment.mode == Mode.PEAK:
-        draw_bars(left, shown, base, per_second, "connections a second (higher is better)")
+        draw_bars(left, experiment, base, per_second)
     else:
         draw_latencies(left, shown)
-        figure.legend(*left.get_legend_handles_labels(), loc="outside right center", frameon=False)
+        labels = [label_of(series, experiment) for series in shown]
+        figure.legend(left.lines, labels, loc="outside right center", frameon=False)
     if experiment.mode == Mode.LATENCY:
         draw_sample_rates(others[0], shown)
     elif has_cpu:
-        label = "server CPU per connection, µs (lower is better)"
-        draw_bars(others[0], shown, base, server_cpu, label)
+        draw_bars(others[0], experiment, base, server_cpu)
     for axes in figure.axes:
         axes.spines[["top", "right"]].set_visible(False)
     machine = ", ".join(results.machine.get(name, "?") for name in ("cpu", "openssl"))
     caption = [f"{machine}. {table.describe_clients(experiment)}", *table.notes(experiment)]
     figure.suptitle(table.title(results, experiment), fontweight="bold")
-    figure.supxlabel("\n".join(caption), fontsize="small", color="#555555", wrap=True)
+    wrapped = "\n".join(textwrap.fill(line, 150) for line in caption)
+    figure.supxlabel(wrapped, fontsize="small", color="#555555")
     return figure
 
 

@@ -79,11 +79,13 @@ def title(results: Results, experiment: Experiment) -> str:
     return f"{pace}: {work}, {results.server}{certificate}"
 
 
+def clients_differ(experiment: Experiment) -> bool:
+    return len({series.client for series in experiment.series}) > 1
+
+
 def describe_clients(experiment: Experiment) -> str:
-    usual = experiment.series[0].client
-    others = [f"{s.client} for {s.configuration}" for s in experiment.series if s.client != usual]
-    exceptions = f", but {', '.join(others)}" if others else ""
-    return f"Client: {usual} on {experiment.client_openssl}{exceptions}."
+    module = "as shown," if clients_differ(experiment) else experiment.series[0].client
+    return f"Client: {module} on {experiment.client_openssl}."
 
 
 def helper_note(series: Series) -> str:
@@ -118,6 +120,8 @@ def section(results: Results, experiment: Experiment, baseline: str | None) -> l
     lines = [title(results, experiment)]
     if shown := measured(experiment):
         base, columns = baseline_of(experiment, baseline), COLUMNS[experiment.mode]
+        if clients_differ(experiment):
+            columns = {"client": lambda series, _: series.client, **columns}
         counts = sorted({len(series.samples) for series in shown})
         span = f"{counts[0]} to {counts[-1]}" if len(counts) > 1 else counts[0]
         size = f"Samples: {span} of {len(base.samples[0].latencies_us)} connections."
