@@ -40,6 +40,10 @@ class Host:
         """Whether it has the hybrid group and ML-DSA without brisk."""
         return self.version >= (3, 5)
 
+    def serves_x25519(self, module: Module) -> bool:
+        """Whether brisk does so when the module is loaded. From 3.5 the ENGINE has only Ed25519."""
+        return module == Module.PROVIDER or (module == Module.ENGINE and self.version < (3, 5))
+
     def openssl(self, module: Module, settings: Mapping[str, str] | None = None) -> OpenSSL:
         config = {
             Module.NONE: STOCK,

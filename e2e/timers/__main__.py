@@ -18,10 +18,9 @@ INTERRUPTED = 130
 
 
 def interrupt(*_: object) -> None:
-    """Only once, so that a second Ctrl-C cannot cut the cleaning up short."""
-    for number in STOP_SIGNALS:
-        signal.signal(number, signal.SIG_IGN)
-    raise KeyboardInterrupt
+    """A second Ctrl-C must not cut the cleaning up short."""
+    if not isinstance(sys.exception(), KeyboardInterrupt):
+        raise KeyboardInterrupt
 
 
 def require_writable(path: Path) -> None:
@@ -62,6 +61,21 @@ def redraw(options: argparse.Namespace) -> None:
     present(results, options, options.output or options.redraw)
 
 
+def conclude(results: Results, options: argparse.Namespace, output: Path) -> None:
+    """Shows the table even if the file cannot be written. A run without samples writes none."""
+    has_samples = any(map(table.measured, results.experiments))
+    signal.pthread_sigmask(signal.SIG_BLOCK, STOP_SIGNALS)
+    try:
+        if has_samples:
+            save(results, output)
+    finally:
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, STOP_SIGNALS)
+        if results.experiments:
+            present(results, options, output)
+    if has_samples:
+        print(f"samples: {output}")
+
+
 def measure(options: argparse.Namespace) -> None:
     """Whatever can be refused is refused before the first sample."""
     plan, now = make_plan(options), datetime.now().astimezone()
@@ -79,15 +93,7 @@ def measure(options: argparse.Namespace) -> None:
     try:
         sampling.run(plan, results)
     finally:
-        has_samples = any(map(table.measured, results.experiments))
-        try:
-            if has_samples:
-                save(results, output)
-        finally:
-            if results.experiments:
-                present(results, options, output)
-        if has_samples:
-            print(f"samples: {output}")
+        conclude(results, options, output)
     if any(series.failure for each in results.experiments for series in each.series):
         raise RunError("not every configuration could be timed; the report says why")
 

@@ -1,10 +1,9 @@
 """The configurations that are timed side by side, and the proof that each is what it says."""
 
-from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from e2e.host import CLASSICAL, HYBRID, Host, Module, require_counts
+from e2e.host import CLASSICAL, HYBRID, Host, Module
 from e2e.openssl import RunError
 
 CERTIFICATES = {
@@ -39,25 +38,28 @@ class Configuration:
             return f"{host.release} cannot use ML-DSA in TLS"
         if self.needs_provider(host, certificate) and self.module != Module.PROVIDER:
             return f"{host.release} has no post-quantum algorithms of its own"
+        if self.module == Module.ENGINE and not any(
+            self.expected_counts(host, certificate).values()
+        ):
+            return f"on {host.release} it serves only Ed25519"
         return host.lacks(self.module)
 
     def require_group(self, negotiated: str) -> None:
         if GROUP_ALIASES.get(negotiated, negotiated).lower() != self.group.lower():
             raise RunError(f"the group was {negotiated}, not {self.group}")
 
-    def require_served(self, counters: Counter[str], handshakes: int, certificate: str) -> None:
-        """Raises unless brisk did all of its share of a server's handshakes, and stock none."""
-        has_brisk = self.module in (Module.PROVIDER, Module.ENGINE)
-        expected = {"x25519.derive": handshakes if has_brisk else 0}
-        if has_brisk and certificate == "Ed25519":
-            expected["ed25519.sign"] = handshakes
-        if self.module == Module.PROVIDER and "ML-DSA" in certificate:
-            expected[f"{certificate.lower()}.sign"] = handshakes
-        if has_brisk and self.group == HYBRID:
-            expected["x25519mlkem768.encapsulate"] = handshakes
-        if not self.has_store:
-            expected["x25519.store_hit"] = 0
-        require_counts("the server", counters, expected)
+    def expected_counts(self, host: Host, certificate: str, handshakes: int = 1) -> dict[str, int]:
+        """What a server's counters show if brisk does all of its share, and in stock none."""
+        is_provider = self.module == Module.PROVIDER
+        is_served = {
+            "x25519.derive": host.serves_x25519(self.module),
+            "ed25519.sign": certificate == "Ed25519"
+            and (is_provider or self.module == Module.ENGINE),
+            "ml-dsa-65.sign": certificate == "ML-DSA-65" and is_provider,
+            "x25519mlkem768.encapsulate": self.group == HYBRID and is_provider,
+            **({} if self.has_store else {"x25519.store_hit": False}),
+        }
+        return {name: handshakes if served else 0 for name, served in is_served.items()}
 
 
 CONFIGURATIONS = {

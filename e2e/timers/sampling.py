@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from e2e.certificates import make_identity
-from e2e.host import Module, require_counts
+from e2e.host import Host, Module, require_counts
 from e2e.load import Client, Load, Timings
 from e2e.openssl import RunError
 from e2e.servers import NGINX, Endpoint, Kind, Server, serving
@@ -27,8 +27,10 @@ LEAD_IN_SECONDS = 1.5  # the helper starts after a second inside its band
 class Contender:
     configuration: Configuration
     certificate: str
+    host: Host
     server: Server | None  # None if it is not ours
     endpoint: Endpoint
+    client_host: Host
     client_module: Module
     clients: list[Client]
 
@@ -39,7 +41,8 @@ class Contender:
         parts = self._drive(load)
         cpu, counted = self.server.cpu_seconds() - cpu_before, self.server.counters() - before
         handshakes = sum(map(handshakes_in, parts))
-        self.configuration.require_served(counted, handshakes, self.certificate)
+        expected = self.configuration.expected_counts(self.host, self.certificate, handshakes)
+        require_counts("the server", counted, expected)
         return summary(parts, round(cpu * 1e9 / handshakes), counted["warmup.ticks"])
 
     def lead_in(self, load: Load) -> None:
@@ -55,7 +58,7 @@ class Contender:
         with ExitStack() as stack:
             waits = [stack.enter_context(c.timing(self.endpoint, share)) for c in self.clients]
             parts = [wait() for wait in waits]
-        has_brisk = self.client_module in (Module.PROVIDER, Module.ENGINE)
+        has_brisk = self.client_host.serves_x25519(self.client_module)
         for part in parts:
             self.configuration.require_group(part.group)
             ours = handshakes_in(part) if has_brisk and self.configuration.group != P256 else 0
@@ -111,8 +114,8 @@ def contenders_for(
     def contender(configuration: Configuration, server: Server | None, to: Endpoint) -> Contender:
         if plan.target == NGINX and workload.mode == Mode.LATENCY:
             to = replace(to, protocol="tls")
-        clients = plan.clients(workload, configuration, certificate)
-        return Contender(configuration, certificate, server, to, *clients)
+        clients = plan.client_host(workload), *plan.clients(workload, configuration, certificate)
+        return Contender(configuration, certificate, plan.host, server, to, *clients)
 
     if isinstance(plan.target, Endpoint):
         yield [contender(each, None, plan.target) for each in configurations]
