@@ -76,9 +76,10 @@ bool instance_configure(size_t index, const char *value)
     bool ok = true;
 
     pthread_mutex_lock(&lock);
+    const char *earlier = read_config(NULL, key);
     if (started == NULL)
         ok = remember(key, value);
-    else
+    else if (earlier == NULL || strcmp(earlier, value) != 0) /* a config may be read twice */
         (void)fprintf(stderr,
                       "brisk: ignored %s, since the engine has started; put it before "
                       "default_algorithms and init\n",

@@ -32,6 +32,8 @@ check_c_file() {
     local flags target=x86_64-linux-gnu
     read -ra flags <<<"$(flags_for "$1")"
     [[ $1 != */aarch64/* ]] || target=aarch64-linux-gnu
+    # Written for 1.1.1, whose callbacks lack some of the const that later headers have.
+    [[ $1 != */openssl1/* ]] || flags+=(-Wno-incompatible-pointer-types)
     "$target-gcc" "${flags[@]}" -Werror -c "$1" -o /dev/null &&
         clang-tidy-19 --quiet "$1" -- --target="$target" "${flags[@]}" -Werror 2> >(grep -v ' generated\.$' >&2)
 }

@@ -212,6 +212,16 @@ def test_a_bad_or_late_setting_is_named_and_the_engine_serves(host, tmp_path):
     assert f"backend {native_levels()[-1]}; keystore 128;" in output
 
 
+@each_engine_host
+def test_a_config_that_names_the_id_may_be_read_twice(host, identity, tmp_path):
+    text, config = host.engine().config.read_text(), tmp_path / "openssl.cnf"
+    config.write_text(re.sub(r"dynamic_path = .*", "engine_id = brisk\nkeystore = 8", text))
+    openssl = OpenSSL(config, host.prefix, by_id(host))
+    request = "req", "-new", "-config", config, "-key", identity.key, "-subj", "/CN=a"
+    assert output_of([openssl.program("openssl"), *request], openssl).startswith("-----BEGIN")
+    assert "keystore 8;" in openssl.run("engine", "-t", "-post", "STATUS", "brisk")
+
+
 def test_a_module_path_stays_text(tmp_path):
     folder = tmp_path / "a $HOME #b \"c\" 'd' \\n é"
     folder.mkdir()
