@@ -3,6 +3,7 @@
 import grp
 import os
 import pwd
+import re
 import shutil
 import socket
 import tempfile
@@ -134,6 +135,8 @@ def serving(
             command += ["-quiet", "-accept", f"127.0.0.1:{port}"]
         else:
             example = (examples / config).read_text()
+            if core is not None:  # or nginx would move its worker to the first core
+                example = re.sub(r"(?m)^worker_cpu_affinity .*", "", example)
             (folder / config).write_text(example.replace(str(kind.example_port), str(port)))
         if kind == NGINX and os.geteuid() == 0:
             # Some builds default to a group "nobody", which Debian does not have.

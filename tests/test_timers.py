@@ -117,6 +117,13 @@ def test_arrivals_are_never_early(identity):
     assert timings.seconds > 0.2
 
 
+def test_the_worker_stays_on_the_core_that_it_is_given(identity):
+    core = max(os.sched_getaffinity(0))
+    with serving(NGINX, SYSTEM.stock, identity, core=core) as server:
+        Client(built("load-client"), SYSTEM.stock, "X25519").connect(server, 1)
+        assert [os.sched_getaffinity(pid) for pid in server.processes()] == [{core}, {core}]
+
+
 @pytest.mark.parametrize(
     ("configuration", "variables", "message"),
     [

@@ -1,6 +1,7 @@
 """python3 -m e2e.timers tls-timer|dot-timer [OPTION]..."""
 
 import argparse
+import io
 import signal
 import sys
 import tempfile
@@ -101,6 +102,8 @@ def measure(options: argparse.Namespace) -> None:
 def main() -> None:
     if len(sys.argv) < 2 or sys.argv[1] not in SERVERS:
         sys.exit(f"usage: {__doc__}")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
     options = parse(sys.argv[1], sys.argv[2:])
     for number in STOP_SIGNALS:
         if number == signal.SIGINT or signal.getsignal(number) != signal.SIG_IGN:  # as by nohup

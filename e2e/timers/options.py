@@ -20,7 +20,7 @@ PURPOSES = {
     "dot-timer": "Times DNS-over-TLS queries, one connection each, with and without brisk.",
 }
 # Samples and their connections: about a minute in all.
-QUICK = {Mode.LATENCY: (20, 100), Mode.PEAK: (15, BURST), Mode.RATE: (6, 300)}
+QUICK = {Mode.LATENCY: (30, 50), Mode.PEAK: (15, BURST), Mode.RATE: (6, 300)}
 MAX_CONNECTIONS = 2_000_000  # in a series, since each one's latency is kept
 MAX_CLIENTS = 4
 

@@ -97,8 +97,9 @@ def helper_note(series: Series) -> str:
 
 def notes(experiment: Experiment) -> list[str]:
     def names_below(measure: Measure, limit: float) -> str:
-        low = (each for each in measured(experiment) if typical(each, measure).median < limit)
-        return ", ".join(series.configuration for series in low)
+        shown = measured(experiment)
+        low = [each.configuration for each in shown if typical(each, measure).median < limit]
+        return "All" if len(low) == len(shown) > 1 else ", ".join(low)
 
     lines = [f"{s.configuration}: {helper_note(s)}." for s in measured(experiment) if s.has_helper]
     if experiment.mode == Mode.PEAK and (idle := names_below(server_busy, SATURATED_PERCENT)):
