@@ -10,6 +10,7 @@
 #include "provider/key_management.h"
 #include "provider/mldsa_signature.h"
 #include "provider/sm2.h"
+#include "provider/tls13_kdf.h"
 
 #define PROPERTIES "provider=brisk,brisk.prefer=yes"
 
@@ -42,6 +43,7 @@ static const struct implementation {
     /* The rest are optional. */
     const char *names, *properties;
     int since, before; /* the hosts that it is for */
+    algorithm_id algorithm; /* if there is no key type */
 } implementations[] = {
     /* clang-format off */
     EACH_KEY_TYPE(MANAGEMENT)
@@ -78,6 +80,8 @@ static const struct implementation {
     {&curve_sm2_key, OSSL_OP_KEYMGMT, .callbacks = curve_sm2_key_management},
     {&curve_sm2_key, OSSL_OP_KEYEXCH, .callbacks = key_exchange},
     {&curve_sm2_key, OSSL_OP_KEM, kem, .before = CURVE_SM2_IS_KEM_BEFORE},
+
+    {NULL, OSSL_OP_KDF, tls13_kdf, OSSL_KDF_NAME_TLS1_3_KDF, .algorithm = ALGORITHM_TLS13_KDF},
     /* clang-format on */
 };
 
@@ -89,7 +93,8 @@ static const struct implementation {
 
 static bool is_offered(const provider *self, const struct implementation *row, int operation)
 {
-    return row->operation == operation && runtime_offers(self->runtime, row->type->algorithm) &&
+    return row->operation == operation &&
+           runtime_offers(self->runtime, row->type != NULL ? row->type->algorithm : row->algorithm) &&
            host_is_within(&self->host, row->since, row->before);
 }
 

@@ -51,9 +51,11 @@ __attribute__((visibility("default"))) int OSSL_provider_init(const OSSL_CORE_HA
         return 0;
     if (host_open(&self->host, handle, in))
         self->runtime = runtime_new(host_read_config, host_random, &self->host);
-    /* SM2 keys are written by the host's encoders, which cannot use another libcrypto's BIO. */
-    if (self->runtime != NULL && self->host.owns_library)
+    /* These lean on our libcrypto, which cannot use another's BIO or error queue. */
+    if (self->runtime != NULL && self->host.owns_library) {
         runtime_withdraw(self->runtime, ALGORITHM_SM2);
+        runtime_withdraw(self->runtime, ALGORITHM_TLS13_KDF);
+    }
     if (self->runtime == NULL || !catalog_open(self) || !status_open(self)) {
         teardown(self);
         return 0;

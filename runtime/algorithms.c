@@ -47,6 +47,7 @@ const algorithm_info algorithms[ALGORITHM_COUNT] = {
     [ALGORITHM_SM2] = {"sm2", SCHEME_SM2, SIGNS | ENCRYPTS},
     [ALGORITHM_CURVE_SM2] = {"curvesm2", SCHEME_SM2, EXCHANGES},
     [ALGORITHM_SM2_MLKEM768] = {"curvesm2mlkem768", SCHEME_MLKEM, ENCAPSULATES},
+    [ALGORITHM_TLS13_KDF] = {"tls13-kdf", SCHEME_COUNT, 1 << OPERATION_EXTRACT | 1 << OPERATION_EXPAND},
 };
 
 const char *const operation_names[OPERATION_COUNT] = {
@@ -58,6 +59,8 @@ const char *const operation_names[OPERATION_COUNT] = {
     [OPERATION_DECAPSULATE] = "decapsulate",
     [OPERATION_ENCRYPT] = "encrypt",
     [OPERATION_DECRYPT] = "decrypt",
+    [OPERATION_EXTRACT] = "extract",
+    [OPERATION_EXPAND] = "expand",
     [OPERATION_STORE_HIT] = "store_hit",
     [OPERATION_STORE_REFILL] = "store_refill",
 };

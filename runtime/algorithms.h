@@ -25,6 +25,7 @@ typedef enum {
     ALGORITHM_SM2,
     ALGORITHM_CURVE_SM2,
     ALGORITHM_SM2_MLKEM768,
+    ALGORITHM_TLS13_KDF,
     ALGORITHM_COUNT
 } algorithm_id;
 
@@ -37,6 +38,8 @@ typedef enum {
     OPERATION_DECAPSULATE,
     OPERATION_ENCRYPT,
     OPERATION_DECRYPT,
+    OPERATION_EXTRACT,
+    OPERATION_EXPAND,
     OPERATION_STORE_HIT,    /* a key generation that found a pair waiting */
     OPERATION_STORE_REFILL, /* one that made a batch */
     OPERATION_COUNT
@@ -50,7 +53,7 @@ typedef struct {
 
 typedef struct {
     const char *name; /* OpenSSL's, in lower case */
-    scheme_id scheme;
+    scheme_id scheme; /* SCHEME_COUNT if it has no back ends */
     unsigned operations; /* bit n: operation n applies */
 } algorithm_info;
 

@@ -120,6 +120,11 @@ void runtime_count(runtime *instance, algorithm_id algorithm, operation_id opera
     warmup_notice(&instance->warmup, level);
 }
 
+void runtime_count_plain(runtime *instance, algorithm_id algorithm, operation_id operation)
+{
+    counters_add(&instance->counters, algorithm, operation, BRISK_PORTABLE);
+}
+
 uint64_t runtime_total(const runtime *instance, algorithm_id algorithm, operation_id operation,
                        brisk_level level)
 {

@@ -28,6 +28,8 @@ bool runtime_level(runtime *instance, algorithm_id algorithm, brisk_level *level
 
 void runtime_count(runtime *instance, algorithm_id algorithm, operation_id operation,
                    brisk_level level);
+/* For an algorithm without back ends. It counts as portable, and is no sign of load. */
+void runtime_count_plain(runtime *instance, algorithm_id algorithm, operation_id operation);
 uint64_t runtime_total(const runtime *instance, algorithm_id algorithm, operation_id operation,
                        brisk_level level);
 uint64_t runtime_gauge(const runtime *instance, gauge_id gauge);

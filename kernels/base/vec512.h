@@ -45,6 +45,10 @@ VEC512 u64x8 load_halves(const uint64_t low[4], const uint64_t high[4]);
 /* The same value, hidden from the optimiser. */
 VEC512 u64x8 opaque512(u64x8 value);
 
+/* Macros, for vectors of any width: XOR3(a, b, c), XOR_AND_NOT(a, b, c) = a ^ (~b & c), and
+ * IN_ORDER(value), which is the value. The compiler keeps all three in the order written, which
+ * matters to code that needs every register. */
+
 /* Clears every vector register. Ends each operation on secrets. */
 VEC512 void wipe_vector_registers(void);
 

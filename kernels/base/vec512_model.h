@@ -163,3 +163,7 @@ VEC512 size_t append32(int32_t *list, size_t filled, i32v values, i32v keep)
             list[filled++] = values[i];
     return filled;
 }
+
+#define XOR3(a, b, c) ((a) ^ (b) ^ (c))
+#define XOR_AND_NOT(a, b, c) ((a) ^ (~(b) & (c)))
+#define IN_ORDER(value) (value)

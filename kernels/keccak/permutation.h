@@ -2,6 +2,13 @@
  * them. Word x + 5y of a state is the standard's lane (x, y). */
 #include "keccak/backend.h"
 
+/* For a vector layer without three-input logic. */
+#ifndef XOR3
+#define XOR3(a, b, c) ((a) ^ (b) ^ (c))
+#define XOR_AND_NOT(a, b, c) ((a) ^ (~(b) & (c)))
+#define IN_ORDER(value) (value)
+#endif
+
 INLINE word rotate_left(word value, unsigned bits)
 {
     if (bits == 0)
@@ -17,9 +24,11 @@ INLINE void keccak_round(word *restrict out, const word *restrict in, uint64_t c
     word parity[5], theta[5];
 
     UNROLLED_FOR (int x = 0; x < 5; x++)
-        parity[x] = in[x] ^ in[x + 5] ^ in[x + 10] ^ in[x + 15] ^ in[x + 20];
+        parity[x] = XOR3(in[x], in[x + 5], in[x + 10]);
     UNROLLED_FOR (int x = 0; x < 5; x++)
-        theta[x] = parity[(x + 4) % 5] ^ rotate_left(parity[(x + 1) % 5], 1);
+        parity[x] = XOR3(parity[x], in[x + 15], in[x + 20]);
+    UNROLLED_FOR (int x = 0; x < 5; x++)
+        theta[x] = IN_ORDER(parity[(x + 4) % 5] ^ rotate_left(parity[(x + 1) % 5], 1));
 
     UNROLLED_FOR (int y = 0; y < 5; y++) {
         word row[5];
@@ -27,12 +36,13 @@ INLINE void keccak_round(word *restrict out, const word *restrict in, uint64_t c
         /* Rho and pi: (x, y) comes from (x + 3y, x). */
         UNROLLED_FOR (int x = 0; x < 5; x++) {
             int column = (x + 3 * y) % 5, from = column + 5 * x;
-            row[x] = rotate_left(in[from] ^ theta[column], rotations[from]);
+            row[x] = IN_ORDER(rotate_left(in[from] ^ theta[column], rotations[from]));
         }
         UNROLLED_FOR (int x = 0; x < 5; x++)
-            out[x + 5 * y] = row[x] ^ (~row[(x + 1) % 5] & row[(x + 2) % 5]);
+            out[x + 5 * y] = XOR_AND_NOT(row[x], row[(x + 1) % 5], row[(x + 2) % 5]);
+        if (y == 0)
+            out[0] = IN_ORDER(out[0] ^ constant);
     }
-    out[0] ^= constant;
 }
 
 INLINE void keccak_f1600(word state[KECCAK_WORDS])

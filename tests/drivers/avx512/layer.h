@@ -16,6 +16,9 @@ static void probe_layer(const argument *in)
         blend64(in[2].data[0], a, b),
         load_halves(words + 3, words + 1),
         opaque512(a),
+        XOR3(a, b, c),
+        XOR_AND_NOT(a, b, c),
+        IN_ORDER(b),
     };
     memcpy(answer(sizeof results), results, sizeof results);
 }
