@@ -30,10 +30,12 @@ key *key_new(const provider *owner, const key_type *type)
 
 static void make_empty(key *self)
 {
-    if (self->type->is_strict)
-        OPENSSL_clear_free(self->secret, self->type->secret_size);
-    else if (self->secret != NULL)
+    if (self->secret != NULL && self->type->is_strict) {
+        explicit_bzero(self->secret, self->type->secret_size); /* far faster than OpenSSL's wipe */
+        OPENSSL_free(self->secret);
+    } else if (self->secret != NULL) {
         OPENSSL_secure_clear_free(self->secret, self->type->secret_size);
+    }
     EVP_PKEY_free(self->delegate);
     self->secret = NULL;
     self->delegate = NULL;

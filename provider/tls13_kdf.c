@@ -30,7 +30,7 @@ typedef struct {
     const provider *provider;
     EVP_KDF_CTX *delegate; /* once this is set, nothing below it counts */
     const direct_digest *digest;
-    int mode; /* 0 until it is set */
+    int mode; /* 0 until it is set, which comes before anything else */
     struct {
         size_t size; /* 0 until it is set */
         uint8_t bytes[MAX_SCHEDULE_INPUT];
@@ -88,13 +88,12 @@ static bool replay(derivation *self, EVP_KDF_CTX *onto)
         if (self->strings[i].size > 0)
             *next++ = OSSL_PARAM_construct_octet_string(
                 settable_params[i].key, self->strings[i].bytes, self->strings[i].size);
-    if (self->mode != 0)
-        *next++ = OSSL_PARAM_construct_int(OSSL_KDF_PARAM_MODE, &self->mode);
+    *next++ = OSSL_PARAM_construct_int(OSSL_KDF_PARAM_MODE, &self->mode);
     if (self->digest != NULL)
         *next++ = OSSL_PARAM_construct_utf8_string(OSSL_KDF_PARAM_DIGEST,
                                                    (char *)self->digest->names[0], 0);
     *next = OSSL_PARAM_construct_end();
-    return next == params || EVP_KDF_CTX_set_params(onto, params) > 0;
+    return self->mode == 0 || EVP_KDF_CTX_set_params(onto, params) > 0;
 }
 
 static bool hand_over(derivation *self)
@@ -146,13 +145,16 @@ static bool take_params(derivation *self, const OSSL_PARAM params[])
             return false;
         given[i] = param;
     }
+    /* Releases differ on whether `data` outlasts a call that does not name it. */
+    if (params != NULL && given[DATA] == NULL && self->strings[DATA].size > 0)
+        return false;
     if (given[MODE] != NULL) {
         if (given[MODE]->data_size != sizeof mode)
             return false;
         memcpy(&mode, given[MODE]->data, sizeof mode);
-        if (mode != EVP_KDF_HKDF_MODE_EXTRACT_ONLY && mode != EVP_KDF_HKDF_MODE_EXPAND_ONLY)
-            return false;
     }
+    if (mode != EVP_KDF_HKDF_MODE_EXTRACT_ONLY && mode != EVP_KDF_HKDF_MODE_EXPAND_ONLY)
+        return false;
     if (given[DIGEST] != NULL) {
         /* The host reads the name up to its terminator, whatever the size says. */
         digest = direct_digest_named((byte_view){given[DIGEST]->data, strlen(given[DIGEST]->data)});

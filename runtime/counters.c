@@ -2,14 +2,13 @@
 
 #include <dlfcn.h>
 #include <fcntl.h>
-#include <pthread.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 #include "runtime/version.h"
 
-enum { FORMAT_VERSION = 2, NAME_BYTES = 32, LABEL_OFFSET = 0x6b150000, PROBES = 4 };
+enum { FORMAT_VERSION = 2, NAME_BYTES = 32, LABEL_OFFSET = 0x6b150000 };
 
 const char *const gauge_names[GAUGE_COUNT] = {
     [GAUGE_WARMUP_ACTIVE] = "warmup.active",     [GAUGE_WARMUP_STARTS] = "warmup.starts",
@@ -98,27 +97,9 @@ void counters_close(counters *all)
         munmap(all->mapping, all->mapping_size);
 }
 
-/* A thread claims a shard near its hash, and shares one if those are all taken. Thread-local
- * storage would be simpler, but in a loaded module its first use allocates and can abort. */
-static counter_shard *own_shard(counters *all)
-{
-    uintptr_t self = (uintptr_t)pthread_self();
-    size_t first = (size_t)(self * UINT64_C(0x9e3779b97f4a7c15) >> 48) % COUNTER_SHARDS;
-
-    for (size_t probe = 0; probe < PROBES; probe++) {
-        size_t shard = (first + probe) % COUNTER_SHARDS;
-        uintptr_t owner = atomic_load_explicit(&all->owners[shard], memory_order_relaxed);
-
-        if (owner == self ||
-            (owner == 0 && atomic_compare_exchange_strong(&all->owners[shard], &owner, self)))
-            return &all->shards[shard];
-    }
-    return &all->shards[first];
-}
-
 void counters_add(counters *all, algorithm_id algorithm, operation_id operation, brisk_level level)
 {
-    atomic_fetch_add_explicit(&own_shard(all)->of[algorithm][operation][level], 1,
+    atomic_fetch_add_explicit(&all->shards[own_slot(&all->slots)].of[algorithm][operation][level], 1,
                               memory_order_relaxed);
 }
 
@@ -133,13 +114,12 @@ uint64_t counters_total(const counters *all, algorithm_id algorithm, operation_i
     return total;
 }
 
-/* Unclaimed shards are left alone, so that their pages are never touched. */
 uint64_t counters_of_operation(const counters *all, operation_id operation)
 {
     uint64_t total = 0;
 
     for (size_t shard = 0; shard < COUNTER_SHARDS; shard++) {
-        if (atomic_load_explicit(&all->owners[shard], memory_order_relaxed) == 0)
+        if (!is_claimed(&all->slots, shard))
             continue;
         for (algorithm_id algorithm = 0; algorithm < ALGORITHM_COUNT; algorithm++)
             for (brisk_level level = 0; level < BRISK_LEVEL_COUNT; level++)

@@ -8,8 +8,9 @@
 #include <stdint.h>
 
 #include "runtime/settings.h"
+#include "runtime/slots.h"
 
-enum { COUNTER_SHARDS = 64 };
+enum { COUNTER_SHARDS = THREAD_SLOTS };
 
 /* As wide as the machine, so that counting never needs a lock. */
 typedef atomic_ulong counter;
@@ -35,7 +36,7 @@ typedef struct {
     size_t mapping_size;
     counter_shard *shards;
     counter *gauges;
-    atomic_uintptr_t owners[COUNTER_SHARDS]; /* the thread that counts in each shard */
+    thread_slots slots;
 } counters;
 
 /* `out` starts zeroed. A forked child counts from zero where the kernel can wipe on fork. */

@@ -13,7 +13,7 @@ typedef struct {
     int64_t monotonic, wall;
 } instant;
 
-/* All of a store's state, lock included. All zero means empty and unlocked, so that is how a
+/* All of a shelf's state, lock included. All zero means empty and unlocked, so that is how a
  * forked child finds it, whatever another thread was doing. */
 struct shelf {
     atomic_bool busy;
@@ -28,38 +28,52 @@ static bool is_recent(int64_t then, int64_t now)
     return now >= then && now - then < KEYSTORE_MAX_AGE_MS - clock_tick;
 }
 
+/* Neighbours share no cache line. */
 static size_t shelf_size(size_t capacity)
 {
-    return sizeof(struct shelf) + 2 * capacity * STORED_KEY_BYTES;
+    const size_t line = 128;
+    return (sizeof(struct shelf) + 2 * capacity * STORED_KEY_BYTES + line - 1) / line * line;
+}
+
+static struct shelf *shelf_at(const keystore *store, size_t slot)
+{
+    return (struct shelf *)(store->shelves + slot * shelf_size(store->capacity));
+}
+
+/* Both halves of the first `count` pairs, since a store of randomness keeps secrets in both. */
+static void wipe_pairs(const keystore *store, struct shelf *shelf, size_t count)
+{
+    explicit_bzero(shelf->keys, count * STORED_KEY_BYTES);
+    explicit_bzero(shelf->keys + store->capacity * STORED_KEY_BYTES, count * STORED_KEY_BYTES);
 }
 
 void keystore_open(keystore *store, size_t capacity)
 {
-    store->shelf = capacity > 0 ? map_unshared_pages(shelf_size(capacity)) : NULL;
-    store->capacity = store->shelf != NULL ? capacity : 0;
+    store->shelves = capacity > 0 ? map_unshared_pages(THREAD_SLOTS * shelf_size(capacity)) : NULL;
+    store->capacity = store->shelves != NULL ? capacity : 0;
 }
 
 void keystore_close(keystore *store)
 {
-    if (store->shelf == NULL)
+    if (store->shelves == NULL)
         return;
-    explicit_bzero(store->shelf->keys, store->shelf->left * STORED_KEY_BYTES);
-    munmap(store->shelf, shelf_size(store->capacity));
+    for (size_t slot = 0; slot < THREAD_SLOTS; slot++)
+        if (is_claimed(&store->slots, slot))
+            wipe_pairs(store, shelf_at(store, slot), shelf_at(store, slot)->left);
+    munmap(store->shelves, THREAD_SLOTS * shelf_size(store->capacity));
 }
 
 /* Twice the last batch if that was used up in time, else half of what was used of it. */
-static size_t next_batch(const keystore *store, bool fresh)
+static size_t next_batch(const keystore *store, const struct shelf *shelf, bool fresh)
 {
-    const struct shelf *shelf = store->shelf;
     size_t batch = fresh ? 2 * shelf->batch : (shelf->batch - shelf->left) / 2;
 
     return batch < 1 ? 1 : batch < store->capacity ? batch : store->capacity;
 }
 
-static keystore_outcome take_locked(keystore *store, keypair_maker *make, void *context,
+static keystore_outcome take_locked(const keystore *store, struct shelf *shelf, keypair_maker *make, void *context,
                                     uint8_t *private_key, uint8_t *public_key)
 {
-    struct shelf *shelf = store->shelf;
     uint8_t *private_keys = shelf->keys;
     uint8_t *public_keys = private_keys + store->capacity * STORED_KEY_BYTES;
     instant now = {milliseconds(CLOCK_MONOTONIC_COARSE), milliseconds(CLOCK_REALTIME_COARSE)};
@@ -68,12 +82,12 @@ static keystore_outcome take_locked(keystore *store, keypair_maker *make, void *
     keystore_outcome outcome = KEYSTORE_HIT;
 
     if (!fresh || shelf->left == 0) {
-        size_t batch = next_batch(store, fresh);
+        size_t batch = next_batch(store, shelf, fresh);
 
-        explicit_bzero(private_keys, shelf->left * STORED_KEY_BYTES);
+        wipe_pairs(store, shelf, shelf->left);
         shelf->left = shelf->batch = 0;
         if (!make(context, private_keys, public_keys, batch)) {
-            explicit_bzero(private_keys, batch * STORED_KEY_BYTES);
+            wipe_pairs(store, shelf, batch);
             return KEYSTORE_FAILED;
         }
         shelf->left = shelf->batch = batch;
@@ -92,12 +106,12 @@ keystore_outcome keystore_take(keystore *store, keypair_maker *make, void *conte
                                uint8_t private_key[STORED_KEY_BYTES],
                                uint8_t public_key[STORED_KEY_BYTES])
 {
-    struct shelf *shelf = store->shelf;
+    struct shelf *shelf = store->shelves != NULL ? shelf_at(store, own_slot(&store->slots)) : NULL;
 
     if (shelf == NULL || atomic_exchange_explicit(&shelf->busy, true, memory_order_acquire))
         return make(context, private_key, public_key, 1) ? KEYSTORE_BYPASSED : KEYSTORE_FAILED;
 
-    keystore_outcome outcome = take_locked(store, make, context, private_key, public_key);
+    keystore_outcome outcome = take_locked(store, shelf, make, context, private_key, public_key);
     atomic_store_explicit(&shelf->busy, false, memory_order_release);
     return outcome;
 }

@@ -1,10 +1,9 @@
-/* Single-use keypairs, made ahead in batches because a batch costs far less per key. */
+/* Single-use keypairs, made ahead in batches because a batch costs far less per key. Each
+ * thread has a shelf of its own. */
 #ifndef BRISK_RUNTIME_KEYSTORE_H
 #define BRISK_RUNTIME_KEYSTORE_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "runtime/slots.h"
 
 enum { STORED_KEY_BYTES = 32 };
 
@@ -16,18 +15,19 @@ typedef bool keypair_maker(void *context, uint8_t *private_keys, uint8_t *public
                            size_t count);
 
 typedef struct {
-    struct shelf *shelf; /* NULL while the store is off */
-    size_t capacity;
+    uint8_t *shelves; /* NULL while the store is off */
+    size_t capacity;  /* of each shelf */
+    thread_slots slots;
 } keystore;
 
 typedef enum {
     KEYSTORE_HIT,      /* a pair was waiting */
     KEYSTORE_REFILLED, /* the caller made a batch and took one of it */
-    KEYSTORE_BYPASSED, /* the store was off or busy, so the caller made one pair */
+    KEYSTORE_BYPASSED, /* the store was off or the shelf busy, so the caller made one pair */
     KEYSTORE_FAILED,
 } keystore_outcome;
 
-/* Leaves the store off if `capacity` is 0, or if the kernel cannot be trusted to keep its memory
+/* `store` starts zeroed. Leaves it off if `capacity` is 0, or if the kernel cannot be trusted to keep its memory
  * from forked children and core dumps. */
 void keystore_open(keystore *store, size_t capacity);
 void keystore_close(keystore *store);

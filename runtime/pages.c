@@ -12,8 +12,11 @@ void *map_unshared_pages(size_t size)
     if (memory == MAP_FAILED)
         return NULL;
     if (madvise(memory, size, nonsense) != 0 && madvise(memory, size, MADV_WIPEONFORK) == 0 &&
-        madvise(memory, size, MADV_DONTDUMP) == 0)
+        madvise(memory, size, MADV_DONTDUMP) == 0) {
+        /* Most of it is never touched, and must not be filled in by a huge page. */
+        (void)madvise(memory, size, MADV_NOHUGEPAGE);
         return memory;
+    }
     munmap(memory, size);
     return NULL;
 }

@@ -11,7 +11,8 @@
 /* A scheme's choice is one of these, or CHOSEN plus a level. */
 enum { UNTESTED, NONE_WORKS, CHOSEN };
 
-enum { STORES = ALGORITHM_ED25519 + 1 };
+/* One for each kind of keypair, numbered as its algorithm, and one of plain randomness. */
+enum { RANDOM_STORE = ALGORITHM_ED25519 + 1, STORES };
 
 struct runtime {
     random_source *random;
@@ -176,6 +177,30 @@ bool runtime_keypair(runtime *instance, algorithm_id algorithm, brisk_level leve
                       outcome == KEYSTORE_HIT ? OPERATION_STORE_HIT : OPERATION_STORE_REFILL,
                       level);
     return true;
+}
+
+static bool make_randomness(void *context, uint8_t *first_halves, uint8_t *second_halves,
+                            size_t count)
+{
+    const runtime *instance = context;
+
+    return instance->random(instance->host, first_halves, STORED_KEY_BYTES * count) &&
+           instance->random(instance->host, second_halves, STORED_KEY_BYTES * count);
+}
+
+bool runtime_random(runtime *instance, uint8_t *out, size_t size)
+{
+    keystore *store = &instance->stores[RANDOM_STORE];
+    uint8_t drawn[2 * STORED_KEY_BYTES];
+
+    if (store->capacity == 0 || size > sizeof drawn)
+        return instance->random(instance->host, out, size);
+    bool ok = keystore_take(store, make_randomness, instance, drawn, drawn + STORED_KEY_BYTES) !=
+              KEYSTORE_FAILED;
+    if (ok)
+        memcpy(out, drawn, size);
+    explicit_bzero(drawn, sizeof drawn);
+    return ok;
 }
 
 static void describe_backends(runtime *instance, text *line)

@@ -40,6 +40,9 @@ SCENARIOS = {
     "curve25519.hostile_verification": ((3, 0), "ed25519.verify"),
     "curve25519.instances": ((3, 2), "ed25519.sign"),
     "curve25519.message_interface": ((3, 4), "ed25519.verify"),
+    "kdf.usual_requests": ((3, 0), "tls13-kdf.extract"),
+    "kdf.unusual_requests": ((3, 0), "tls13-kdf.expand"),
+    "kdf.contexts": ((3, 0), "tls13-kdf.expand"),
     "sm2.imports": ((3, 0), None),
     "sm2.generation": ((3, 0), "sm2.keygen"),
     "sm2.signing": ((3, 0), "sm2.sign"),
@@ -78,10 +81,11 @@ def test_same_outcomes(name, scenario):
 @pytest.mark.parametrize(("name", "scenario"), on_hosts_that_have_it("3.6"))
 def test_same_outcomes_in_a_libcrypto_that_brisk_is_not_linked_to(name, scenario):
     host, foreign = Host(name), Host(name).brisk(FOREIGN_HOST="1")
-    if scenario.startswith("sm2."):  # left to the host
+    if scenario.startswith(("sm2.", "kdf.")):  # left to the host
         brisk = run_scenario(host, foreign, scenario)
         assert " curvesm2 " in brisk.status
         assert " sm2 " not in brisk.status
+        assert "tls13-kdf" not in brisk.status
         assert_same_as_stock(run_scenario(host, host.stock, scenario), brisk)
     else:
         compare(host, foreign, scenario)
@@ -119,10 +123,10 @@ def test_same_outcomes_on_each_back_end(level, scenario):
     assert brisk.status.startswith(f"backend {level};")
 
 
-@pytest.mark.parametrize("module", ["curve25519", "mlkem", "mldsa", "sm2"])
+@pytest.mark.parametrize("module", ["curve25519", "mlkem", "mldsa", "sm2", "kdf"])
 def test_every_parameter_of_the_host_is_listed(host, module):
     reference_host = (
-        host if module in {"curve25519", "sm2"} or host.version >= (3, 5) else Host("3.5")
+        host if module in {"curve25519", "sm2", "kdf"} or host.version >= (3, 5) else Host("3.5")
     )
     stock = run_scenario(reference_host, reference_host.stock, f"{module}.listed_parameters")
     brisk = run_scenario(host, host.brisk(), f"{module}.listed_parameters")

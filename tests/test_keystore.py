@@ -35,9 +35,10 @@ def test_old_pairs_are_wiped_and_the_batch_shrinks():
 
 
 def test_during_a_refill_others_make_their_own():
-    thread, child, refiller = run(8, "take", "busy")[1:]
-    assert thread == ("bypassed", 3, 1)
-    assert child == ("refilled", 4, 1)  # its store is empty and unlocked
+    sharer, thread, child, refiller = run(8, "take", "busy")[1:]
+    assert sharer == ("bypassed", 3, 1)
+    assert thread == ("refilled", 4, 1)  # on a shelf of its own
+    assert child == ("refilled", 5, 1)  # its store is empty and unlocked
     assert refiller == ("refilled", 2, 2)
 
 

@@ -3,6 +3,7 @@
  * The equation is [S]B - R - [k]A = 0. With k = u / v mod 8L it becomes
  * [vS mod L]B - [v]R - [u]A = 0, which needs half the doublings. Since v is invertible mod 8L, the
  * two agree on every curve point, whatever its order. */
+#include "base/naf.h"
 #include "curve25519/backend.h"
 #include "curve25519/ed25519_hash.h"
 
@@ -73,23 +74,10 @@ static bool is_canonical(const uint8_t encoded[32], const affine_point *decoded)
 /* Makes sign * k the scalar of one term. In: k < 2^255. */
 static void set_term(public_sum *sum, int term, int window, int sign, scalar k)
 {
-    int carry = 0;
+        int length = write_naf((int8_t *)sum->digits + term, SUM_TERMS, window, sign, k);
 
-    for (int bit = 0; bit < 256;) {
-        uint64_t bits = u256_bits_from(&k, bit);
-        /* A carry runs through ones as its absence does through zeros. */
-        int skipped = __builtin_ctzll((carry ? ~bits : bits) | UINT64_C(1) << 48);
-
-        bit += skipped;
-        if (skipped == 48)
-            continue;
-        int digit = (int)(bits >> skipped & ((1U << window) - 1)) + carry;
-        carry = digit >> (window - 1);
-        sum->digits[bit][term] = (int8_t)(sign * (digit - (carry << window)));
-        if (sum->length <= bit)
-            sum->length = bit + 1;
-        bit += window;
-    }
+    if (sum->length < length)
+        sum->length = length;
 }
 
 bool brisk_ed25519_verify(brisk_level level, const uint8_t signature[64],

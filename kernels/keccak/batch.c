@@ -31,14 +31,25 @@ static bool absorb_block(keccak_job *job, uint64_t *words, size_t stride)
         words[used * stride] ^= job->nonce | keccak_suffix(job->function) << 8 * job->nonce_size;
         words[(rate - 1) * stride] ^= UINT64_C(1) << 63;
     }
-    return used < rate;
+    return used < rate || (job->is_prefix && job->head_size + job->tail_size == 0);
+}
+
+INLINE void copy_state(uint64_t *to, size_t to_stride, const uint64_t *words, size_t stride)
+{
+    for (size_t i = 0; i < KECCAK_WORDS; i++)
+        to[i * to_stride] = words[i * stride];
 }
 
 /* True once the job has all that it wants. */
-static bool deliver_block(struct keccak_lane *lane, const keccak_block *block)
+static bool deliver_block(keccak_batch *batch, size_t i, const keccak_block *block)
 {
+    struct keccak_lane *lane = &batch->lanes[i];
     const keccak_job *job = &lane->job;
 
+    if (job->is_prefix) {
+        copy_state(job->out, 1, batch->states + i, batch->backend->lanes);
+        return true;
+    }
     if (job->sampler != NULL) {
         lane->filled = job->sampler(job->out, lane->filled, block->bytes);
     } else {
@@ -64,7 +75,7 @@ static NOINLINE void squeeze(keccak_batch *batch)
     EACH_LANE_IN (batch->squeezing)
         memset(blocks[i].bytes + keccak_rate(batch->lanes[i].job.function), 0xff, 64);
     EACH_LANE_IN (batch->squeezing)
-        batch->busy &= ~((unsigned)deliver_block(&batch->lanes[i], &blocks[i]) << i);
+        batch->busy &= ~((unsigned)deliver_block(batch, i, &blocks[i]) << i);
     batch->squeezing &= batch->busy;
 }
 
@@ -75,11 +86,9 @@ static void permute_busy_lanes(keccak_batch *batch)
     if (backend->prefers_single && (batch->busy & (batch->busy - 1)) == 0) {
         uint64_t *words = batch->states + __builtin_ctz(batch->busy), alone[KECCAK_WORDS];
 
-        for (size_t i = 0; i < KECCAK_WORDS; i++)
-            alone[i] = words[i * backend->lanes];
+                copy_state(alone, 1, words, backend->lanes);
         backend->permute(alone);
-        for (size_t i = 0; i < KECCAK_WORDS; i++)
-            words[i * backend->lanes] = alone[i];
+        copy_state(words, backend->lanes, alone, 1);
     } else {
         backend->permute_lanes(batch->states);
     }

@@ -25,6 +25,10 @@ typedef struct {
     keccak_sampler *sampler;
     void *out;
     size_t wanted;
+
+    /* The input is only the start of a message, in whole blocks and not empty. `out` is then the
+     * `words` of a new brisk_keccak_state, which can absorb the rest. */
+    bool is_prefix;
 } keccak_job;
 
 typedef struct {

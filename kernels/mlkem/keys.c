@@ -5,8 +5,10 @@ const brisk_mlkem_set brisk_mlkem512 = {.k = 2, .eta1 = 3, .du = 10, .dv = 4};
 const brisk_mlkem_set brisk_mlkem768 = {.k = 3, .eta1 = 2, .du = 10, .dv = 4};
 const brisk_mlkem_set brisk_mlkem1024 = {.k = 4, .eta1 = 2, .du = 11, .dv = 5};
 
+/* Rows `first` to `end` - 1 of A. */
 static void add_matrix_jobs(keccak_batch *batch, const mlkem_backend *backend, size_t k,
-                            brisk_mlkem_expanded *expanded, const uint8_t rho[32])
+                            brisk_mlkem_expanded *expanded, const uint8_t rho[32], size_t first,
+                            size_t end)
 {
     keccak_job job = {.function = BRISK_SHAKE128,
                       .head = rho,
@@ -15,8 +17,8 @@ static void add_matrix_jobs(keccak_batch *batch, const mlkem_backend *backend, s
                       .sampler = backend->sample_uniform,
                       .wanted = N};
 
-    for (size_t j = 0; j < k; j++) {
-        for (size_t i = 0; i < k; i++) {
+    for (size_t i = first; i < end; i++) {
+        for (size_t j = 0; j < k; j++) {
             job.nonce = (uint16_t)(j | i << 8);
             job.out = &expanded->rows[j * k + i];
             brisk_keccak_add(batch, &job);
@@ -24,49 +26,85 @@ static void add_matrix_jobs(keccak_batch *batch, const mlkem_backend *backend, s
     }
 }
 
-/* The matrix, and the bytes for s and e. Leaves rho in the public key. */
-static NOINLINE void expand_seed(brisk_level level, const brisk_mlkem_set *set, uint8_t rho[32],
-                                 brisk_mlkem_expanded *expanded, noise *noises, const uint8_t d[32])
+/* A key in the making. */
+typedef struct {
+    ALIGNED(64) factor s[MAX_K];
+    noise noises[2 * MAX_K]; /* the bytes for s, then e */
+    brisk_level level;
+    const brisk_mlkem_set *set;
+    uint8_t *public_key;
+    brisk_mlkem_expanded *expanded;
+} key_maker;
+
+/* The noise, and all rows of the matrix but the last. Leaves rho in the public key. */
+static NOINLINE void expand_seed(key_maker *maker, const uint8_t d[32])
 {
-    uint8_t input[33], rho_and_sigma[64];
+    const size_t k = maker->set->k;
+    uint8_t input[33], rho_and_sigma[64], *rho = maker->public_key + POLY_BYTES * k;
     keccak_batch batch;
 
     memcpy(input, d, 32);
-    input[32] = (uint8_t)set->k;
-    brisk_keccak(level, BRISK_SHA3_512, rho_and_sigma, 64, input, sizeof input);
+    input[32] = (uint8_t)k;
+    brisk_keccak(maker->level, BRISK_SHA3_512, rho_and_sigma, 64, input, sizeof input);
     memcpy(rho, rho_and_sigma, 32);
     brisk_declassify(rho, 32); /* part of the public key */
 
-    keccak_batch_init(&batch, level);
-    add_matrix_jobs(&batch, mlkem_backend_at(level), set->k, expanded, rho);
-    for (size_t i = 0; i < 2 * set->k; i++)
-        add_noise_job(&batch, &noises[i], rho_and_sigma + 32, i, set->eta1);
+    keccak_batch_init(&batch, maker->level);
+    add_matrix_jobs(&batch, mlkem_backend_at(maker->level), k, maker->expanded, rho, 0, k - 1);
+    for (size_t i = 0; i < 2 * k; i++)
+        add_noise_job(&batch, &maker->noises[i], rho_and_sigma + 32, i, maker->set->eta1);
     brisk_keccak_wait(&batch, KECCAK_ALL_JOBS);
 }
 
-/* Encodes s, and t = As + e after it. */
-static NOINLINE void compute_keys(const mlkem_backend *backend, const brisk_mlkem_set *set,
-                                  uint8_t *private_key, brisk_mlkem_expanded *expanded,
-                                  const noise *noises)
+static NOINLINE void make_secret(key_maker *maker, uint8_t *private_key)
 {
-    const size_t k = set->k;
-    poly_ntt *t = &expanded->rows[k * k];
-    ALIGNED(64) factor s[MAX_K];
+    const mlkem_backend *backend = mlkem_backend_at(maker->level);
     ALIGNED(64) poly_ntt transformed, reduced;
 
-    for (size_t i = 0; i < k; i++) {
-        noise_ntt(backend, &transformed, &noises[i], set->eta1);
-        backend->prepare(&s[i], &transformed);
+    for (size_t i = 0; i < maker->set->k; i++) {
+        noise_ntt(backend, &transformed, &maker->noises[i], maker->set->eta1);
+        backend->prepare(&maker->s[i], &transformed);
         reduced = (poly_ntt){0};
         backend->rescale_and_add(&reduced, &transformed);
         backend->encode(private_key + POLY_BYTES * i, &reduced);
     }
-    for (size_t i = 0; i < k; i++) {
-        noise_ntt(backend, &transformed, &noises[k + i], set->eta1);
-        backend->dot(&t[i], &expanded->rows[i], k, s, k);
-        backend->rescale_and_add(&t[i], &transformed);
-        backend->encode(private_key + POLY_BYTES * (k + i), &t[i]);
-    }
+}
+
+/* Row i of t = As + e. */
+static NOINLINE void make_public(const key_maker *maker, size_t i)
+{
+    const mlkem_backend *backend = mlkem_backend_at(maker->level);
+    const size_t k = maker->set->k;
+    poly_ntt *t = &maker->expanded->rows[k * k + i];
+    ALIGNED(64) poly_ntt e;
+
+    noise_ntt(backend, &e, &maker->noises[k + i], maker->set->eta1);
+    backend->dot(t, &maker->expanded->rows[i], k, maker->s, k);
+    backend->rescale_and_add(t, &e);
+    backend->encode(maker->public_key + POLY_BYTES * i, t);
+}
+
+/* Samples the last row of the matrix in the lanes that hashing the earlier rows of t leaves idle.
+ * Returns how much of the public key was hashed. */
+static NOINLINE size_t start_hash(const key_maker *maker, brisk_keccak_state *hash)
+{
+    const size_t k = maker->set->k, rate = keccak_rate(BRISK_SHA3_256);
+    size_t size = 0;
+    keccak_batch batch;
+
+    while (size + rate <= POLY_BYTES * (k - 1))
+        size += rate;
+    brisk_keccak_init(maker->level, hash, BRISK_SHA3_256);
+    keccak_batch_init(&batch, maker->level);
+    brisk_keccak_add(&batch, &(keccak_job){.function = BRISK_SHA3_256,
+                                           .head = maker->public_key,
+                                           .head_size = size,
+                                           .out = hash->words,
+                                           .is_prefix = true});
+    add_matrix_jobs(&batch, mlkem_backend_at(maker->level), k, maker->expanded,
+                    maker->public_key + POLY_BYTES * k, k - 1, k);
+    brisk_keccak_wait(&batch, KECCAK_ALL_JOBS);
+    return size;
 }
 
 static NOINLINE void keypair(brisk_level level, const brisk_mlkem_set *set, uint8_t *private_key,
@@ -74,13 +112,21 @@ static NOINLINE void keypair(brisk_level level, const brisk_mlkem_set *set, uint
                              const uint8_t seed[BRISK_MLKEM_SEED_BYTES])
 {
     const size_t k = set->k;
-    uint8_t *public_key = private_key + BRISK_MLKEM_PUBLIC_OFFSET(k);
-    noise noises[2 * MAX_K];
+    brisk_keccak_state hash;
+    key_maker maker;
 
-    expand_seed(level, set, public_key + POLY_BYTES * k, expanded, noises, seed);
-    compute_keys(mlkem_backend_at(level), set, private_key, expanded, noises);
-    brisk_keccak(level, BRISK_SHA3_256, expanded->hash, 32, public_key,
-                 BRISK_MLKEM_PUBLIC_BYTES(k));
+    maker.level = level;
+    maker.set = set;
+    maker.public_key = private_key + BRISK_MLKEM_PUBLIC_OFFSET(k);
+    maker.expanded = expanded;
+    expand_seed(&maker, seed);
+    make_secret(&maker, private_key);
+    for (size_t i = 0; i < k - 1; i++)
+        make_public(&maker, i);
+    size_t hashed = start_hash(&maker, &hash);
+    make_public(&maker, k - 1);
+    brisk_keccak_absorb(&hash, maker.public_key + hashed, BRISK_MLKEM_PUBLIC_BYTES(k) - hashed);
+    brisk_keccak_squeeze(&hash, expanded->hash, 32);
     memcpy(private_key + hash_offset(k), expanded->hash, 32);
     memcpy(private_key + rejection_seed_offset(k), seed + 32, 32);
 }
@@ -109,7 +155,7 @@ bool brisk_mlkem_expand(brisk_level level, const brisk_mlkem_set *set,
                                            .head_size = BRISK_MLKEM_PUBLIC_BYTES(k),
                                            .out = expanded->hash,
                                            .wanted = 32});
-    add_matrix_jobs(&batch, backend, k, expanded, public_key + POLY_BYTES * k);
+    add_matrix_jobs(&batch, backend, k, expanded, public_key + POLY_BYTES * k, 0, k);
     brisk_keccak_wait(&batch, KECCAK_ALL_JOBS);
     return true;
 }

@@ -1,4 +1,4 @@
-/* The SM2 seam. A field element is times R = 2^256, and below p. All of it is constant-time. */
+/* The SM2 seam. A field element is times R = 2^256, and below p. Constant time unless stated. */
 #ifndef BRISK_SM2_BACKEND_H
 #define BRISK_SM2_BACKEND_H
 
@@ -26,6 +26,9 @@ typedef struct {
     void (*base_mul)(jacobian *out, const u256 *k);
     void (*point_mul)(jacobian *out, const u256 *k, const affine *p);
 
+    /* The same for a public k, in variable time. */
+    void (*public_mul)(jacobian *out, const u256 *k, const affine *p);
+
     /* The field, for the few steps around those. */
     void (*mul)(u256 *out, const u256 *a, const u256 *b);
 } sm2_backend;
@@ -34,6 +37,7 @@ extern const sm2_backend brisk_sm2_portable, brisk_sm2_avx2, brisk_sm2_avx512, b
 
 /* What avx512 borrows. */
 void brisk_sm2_point_mul_avx2(jacobian *out, const u256 *k, const affine *p);
+void brisk_sm2_public_mul_avx2(jacobian *out, const u256 *k, const affine *p);
 void brisk_sm2_mul_avx2(u256 *out, const u256 *a, const u256 *b);
 
 /* The sum of two points that are not at infinity, or false if it is. Variable time. */

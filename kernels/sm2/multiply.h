@@ -6,6 +6,8 @@
  *   store_words
  *   scan                          entry `magnitude` - 1 of a table, or zeros for 0; it reads all */
 
+#include "base/naf.h"
+
 typedef u256 element;
 typedef jacobian point;
 
@@ -135,5 +137,33 @@ INLINE void point_mul(jacobian *out, const u256 *k, const affine *p)
             double_point(out, out);
         add_points(&added, out, &term);
         accumulate(out, &is_empty, &added, &term, d);
+    }
+}
+
+/* Variable time. As in point_mul(), the sum so far is a multiple of 32 far below n. */
+INLINE void public_mul(jacobian *out, const u256 *k, const affine *p)
+{
+    enum { WINDOW = 5, ENTRIES = 1 << (WINDOW - 2) };
+    point odd_multiples[ENTRIES] = {{p->x, p->y, FIELD_ONE}}, twice;
+    int8_t digits[256] = {0};
+    uint64_t borrow;
+    int length = k->word[3] >> 63 ? write_naf(digits, 1, WINDOW, -1, u256_sub(ORDER, *k, &borrow))
+                                  : write_naf(digits, 1, WINDOW, 1, *k);
+
+    double_point(&twice, &odd_multiples[0]);
+    for (int i = 1; i < ENTRIES; i++)
+        add_points(&odd_multiples[i], &odd_multiples[i - 1], &twice);
+    for (int bit = length - 1; bit >= 0; bit--) {
+        if (bit < length - 1)
+            double_point(out, out);
+        if (digits[bit] == 0)
+            continue;
+        point term = odd_multiples[__builtin_abs(digits[bit]) / 2];
+
+        negate_if(&term.y, mask_of_bit(digits[bit] < 0));
+        if (bit < length - 1)
+            add_points(out, out, &term);
+        else
+            *out = term;
     }
 }

@@ -6,7 +6,6 @@
 #include <err.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 enum { MAX_CASES = 128, MAX_ROUNDS = 1000 };
 
@@ -31,22 +30,14 @@ void add_case(const char *algorithm, const char *what, const char *contender, op
     case_count += strcasestr(added->name, wanted) != NULL;
 }
 
-static double now(void)
-{
-    struct timespec time;
-
-    (void)clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec * 1e6 + (double)time.tv_nsec / 1e3;
-}
-
 /* INPUTS is also the default size of the keypair store, so a round pays for one whole refill. */
 static double time_round(const struct timed_case *timed)
 {
-    double start = now();
+    double start = microseconds_now();
 
     for (size_t i = 0; i < INPUTS; i++)
         require(timed->run(timed->state, i), timed->name);
-    return (now() - start) / INPUTS;
+    return (microseconds_now() - start) / INPUTS;
 }
 
 /* A peer is a libcrypto too, so it must see its own symbols and show us none. */

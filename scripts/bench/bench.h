@@ -19,6 +19,8 @@ typedef bool operation(void *state, size_t index);
 void add_case(const char *algorithm, const char *what, const char *contender, operation *run,
               void *state);
 
+double microseconds_now(void);
+
 /* These end the program on failure. */
 void require(bool condition, const char *what);
 void *new_state(size_t size);

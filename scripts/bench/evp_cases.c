@@ -21,7 +21,7 @@ typedef struct {
     EVP_PKEY_CTX *generator;
     EVP_PKEY *own, *peers[INPUTS];
     EVP_PKEY_CTX *importer, *deriver, *decapsulator;
-    EVP_MD_CTX *signer;
+    EVP_MD_CTX *signer, *verifiers[INPUTS];
     bytes public_keys[INPUTS], outputs[INPUTS];
 } fixture;
 
@@ -296,16 +296,36 @@ static bool set_up_and_sign(void *state, size_t index)
     return sign_with(with, with->own, index, &signature);
 }
 
-static bool set_up_and_verify(void *state, size_t index)
+static EVP_MD_CTX *new_verifier(const fixture *with, EVP_PKEY *peer)
 {
-    const fixture *with = state;
+    EVP_MD_CTX *context = EVP_MD_CTX_new();
+
+    require(EVP_DigestVerifyInit_ex(context, NULL, NULL, with->library, NULL, peer, NULL) > 0,
+            "EVP_DigestVerifyInit");
+    return context;
+}
+
+static bool verify_in(EVP_MD_CTX *context, const fixture *with, size_t index)
+{
     const uint8_t message[MESSAGE_BYTES] = {(uint8_t)index};
     const bytes *signature = &with->outputs[index];
-    EVP_PKEY *peer = import_peer(with, index);
-    EVP_MD_CTX *context = EVP_MD_CTX_new();
-    bool ok =
-        EVP_DigestVerifyInit_ex(context, NULL, NULL, with->library, NULL, peer, NULL) > 0 &&
-        EVP_DigestVerify(context, signature->data, signature->size, message, sizeof message) > 0;
+
+    return EVP_DigestVerify(context, signature->data, signature->size, message, sizeof message) > 0;
+}
+
+static bool verify(void *state, size_t index)
+{
+    EVP_MD_CTX *context = ((const fixture *)state)->verifiers[index];
+
+    return EVP_DigestVerifyInit_ex(context, NULL, NULL, NULL, NULL, NULL, NULL) > 0 &&
+           verify_in(context, state, index);
+}
+
+static bool set_up_and_verify(void *state, size_t index)
+{
+    EVP_PKEY *peer = import_peer(state, index);
+    EVP_MD_CTX *context = new_verifier(state, peer);
+    bool ok = verify_in(context, state, index);
 
     EVP_MD_CTX_free(context);
     EVP_PKEY_free(peer);
@@ -316,9 +336,16 @@ void add_evp_signatures(const evp_contender *who, const char *algorithm)
 {
     fixture *with = new_fixture(who, algorithm, prepare_signature);
 
-    if (with != NULL)
-        with->signer = new_signer(with, with->own);
+    if (with == NULL)
+        return;
+    with->signer = new_signer(with, with->own);
     add(who, algorithm, "sign", sign, with);
     add(who, algorithm, "sign" WITH_SET_UP, set_up_and_sign, with);
+    /* Importing an ML-DSA key does most of the work, so leaving that out would flatter us. */
+    if (strncmp(algorithm, "ML-DSA", 6) != 0) {
+        for (size_t i = 0; i < INPUTS; i++)
+            with->verifiers[i] = new_verifier(with, import_peer(with, i));
+        add(who, algorithm, "verify", verify, with);
+    }
     add(who, algorithm, "verify" WITH_SET_UP, set_up_and_verify, with);
 }

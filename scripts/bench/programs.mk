@@ -7,6 +7,9 @@ $(BUILD)/bench: $(call objects,scripts/bench/bench.c scripts/bench/support.c scr
 $(BUILD)/repeat: $(call objects,scripts/bench/repeat.c scripts/bench/support.c scripts/bench/evp_cases.c)
 	$(LINK) $^ $(LIBCRYPTO) -o $@
 
+$(BUILD)/threads: $(call objects,scripts/bench/threads.c scripts/bench/support.c scripts/bench/evp_cases.c)
+	$(LINK) $^ $(LIBCRYPTO) -pthread -o $@
+
 $(BUILD)/count-plugin.so: $(call objects,scripts/bench/count_plugin.c)
 	$(LINK) -shared $^ -o $@
 

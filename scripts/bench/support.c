@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 #include <err.h>
 #include <stdlib.h>
+#include <time.h>
 
 #include <openssl/err.h>
 #include <openssl/provider.h>
@@ -38,4 +39,12 @@ evp_contender with_config(const char *name, const char *config)
     require(library != NULL && (config == NULL || OSSL_LIB_CTX_load_config(library, config)), name);
     require(OSSL_PROVIDER_available(library, "brisk") == (config != NULL), "loading brisk");
     return (evp_contender){name, library};
+}
+
+double microseconds_now(void)
+{
+    struct timespec time;
+
+    (void)clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec * 1e6 + (double)time.tv_nsec / 1e3;
 }

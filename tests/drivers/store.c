@@ -2,7 +2,7 @@
  *
  *   take     prints the outcome, the pair's number, and the size of any batch that was made
  *   fail     a take during which the maker fails
- *   busy     a take during whose refill another thread takes, and a forked child takes
+ *   busy     a take during whose refill come takes on the same shelf, in another thread and in a child
  *   held     prints how many private keys the store's memory holds
  *   a number sleeps that many milliseconds */
 #include <err.h>
@@ -30,6 +30,7 @@ static void interfere(void)
 {
     pthread_t other;
 
+    take("take");
     if (pthread_create(&other, NULL, take, "take") != 0 || pthread_join(other, NULL) != 0)
         errx(1, "cannot run a thread");
     pid_t child = fork();
@@ -72,10 +73,10 @@ static void *take(void *step)
 
 static void print_held(void)
 {
-    const char *memory = (const char *)store.shelf;
+    const char *memory = (const char *)store.shelves;
     size_t held = 0;
 
-    for (size_t i = 0; i < 2 * store.capacity * STORED_KEY_BYTES; i++)
+    for (size_t i = 0; i < THREAD_SLOTS * (2 * store.capacity * STORED_KEY_BYTES + 128) - 8; i++)
         held += memcmp(memory + i, PRIVATE_MARK, 8) == 0;
     dprintf(STDOUT_FILENO, "held %zu 0\n", held);
 }

@@ -89,9 +89,14 @@ void brisk_sm2_point_mul_avx2(jacobian *out, const u256 *k, const affine *p)
     point_mul(out, k, p);
 }
 
+void brisk_sm2_public_mul_avx2(jacobian *out, const u256 *k, const affine *p)
+{
+    public_mul(out, k, p);
+}
+
 void brisk_sm2_mul_avx2(u256 *out, const u256 *a, const u256 *b)
 {
     field_mul(out, a, b);
 }
 
-const sm2_backend brisk_sm2_avx2 = {base_mul, brisk_sm2_point_mul_avx2, brisk_sm2_mul_avx2};
+const sm2_backend brisk_sm2_avx2 = {base_mul, brisk_sm2_point_mul_avx2, brisk_sm2_public_mul_avx2, brisk_sm2_mul_avx2};

@@ -95,4 +95,4 @@ static void base_mul(jacobian *out, const u256 *k)
     *out = (jacobian){to_words(&sum.at.x, 0), to_words(&sum.at.y, 0), to_words(&sum.at.z, 0)};
 }
 
-const sm2_backend brisk_sm2_avx512 = {base_mul, brisk_sm2_point_mul_avx2, brisk_sm2_mul_avx2};
+const sm2_backend brisk_sm2_avx512 = {base_mul, brisk_sm2_point_mul_avx2, brisk_sm2_public_mul_avx2, brisk_sm2_mul_avx2};
