@@ -27,6 +27,7 @@ typedef struct {
     void (*point_mul)(jacobian *out, const u256 *k, const affine *p);
 
     /* The same for a public k, in variable time. */
+    void (*public_base_mul)(jacobian *out, const u256 *k);
     void (*public_mul)(jacobian *out, const u256 *k, const affine *p);
 
     /* The field, for the few steps around those. */
@@ -69,5 +70,11 @@ INLINE digit digit_of(const u256 *k, int window, int i)
 enum { COMB_WINDOW = 6, COMB_ROWS = 43, COMB_ENTRIES = 32 };
 extern const affine brisk_sm2_comb[COMB_ROWS][COMB_ENTRIES];
 extern const u256 brisk_sm2_b, brisk_sm2_r_squared_mod_p, brisk_sm2_r_squared_mod_n;
+
+/* For a public digit. Any entry will do for 0, since that term is skipped. */
+INLINE const affine *comb_entry(int row, digit d)
+{
+    return &brisk_sm2_comb[row][(d.magnitude - 1) % COMB_ENTRIES];
+}
 
 #endif

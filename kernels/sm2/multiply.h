@@ -69,8 +69,8 @@ static NOINLINE void double_point(point *out, const point *p)
     field_add(&m, &m, &t); /* 3 (x^2 - z^4) */
     field_square(&yy, &yy);
     field_square(&t, &m);
-    field_add(&zz, &s, &s);
-    field_sub(&out->x, &t, &zz);
+    field_sub(&t, &t, &s); /* two subtractions cost less than one and an addition */
+    field_sub(&out->x, &t, &s);
     field_sub(&s, &s, &out->x);
     field_mul(&s, &s, &m);
     field_add(&yy, &yy, &yy); /* 8 y^4 */
@@ -96,7 +96,7 @@ INLINE void accumulate(point *sum, uint64_t *sum_is_empty, const point *added, c
 
 /* A term is larger than the sum of those before it. Mod n they could meet only at the last digit,
  * and only for k = 0 or k = 2^257 - n. */
-static void base_mul(jacobian *out, const u256 *k)
+static void comb(jacobian *out, const u256 *k, bool is_public)
 {
     uint64_t is_empty = ~UINT64_C(0);
     point term = {.z = FIELD_ONE}, added;
@@ -105,11 +105,24 @@ static void base_mul(jacobian *out, const u256 *k)
     for (int row = 0; row < COMB_ROWS; row++) {
         digit d = digit_of(k, COMB_WINDOW, row);
 
-        scan(&term, brisk_sm2_comb[row], COMB_ENTRIES, sizeof(affine), d.magnitude);
+        if (is_public)
+            memcpy(&term, comb_entry(row, d), sizeof(affine));
+        else
+            scan(&term, brisk_sm2_comb[row], COMB_ENTRIES, sizeof(affine), d.magnitude);
         negate_if(&term.y, d.negative);
         add_affine(&added, out, &term.x, &term.y);
         accumulate(out, &is_empty, &added, &term, d);
     }
+}
+
+static void base_mul(jacobian *out, const u256 *k)
+{
+    comb(out, k, false);
+}
+
+static void public_base_mul(jacobian *out, const u256 *k)
+{
+    comb(out, k, true);
 }
 
 /* Uses the smaller of k and n - k. Then the sum so far, a multiple of 32, stays so far below n that

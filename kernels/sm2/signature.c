@@ -103,7 +103,7 @@ brisk_sm2_verdict brisk_sm2_verify(brisk_level level, const uint8_t signature[64
     const affine key = point_from_bytes(backend, public_key);
     jacobian first, second, sum;
 
-    backend->base_mul(&first, &s);
+    backend->public_base_mul(&first, &s);
     backend->public_mul(&second, &t, &key);
     if (!brisk_sm2_add_any(&sum, &first, &second))
         return BRISK_SM2_WRONG;

@@ -208,4 +208,4 @@ INLINE void scan(void *out, const void *table, size_t count, size_t size, uint64
 
 #include "sm2/multiply.h"
 
-const sm2_backend brisk_sm2_aarch64 = {base_mul, point_mul, public_mul, field_mul};
+const sm2_backend brisk_sm2_aarch64 = {base_mul, point_mul, public_base_mul, public_mul, field_mul};

@@ -31,7 +31,7 @@ INLINE void select_lanes(element *out, u64x8 mask, const element *set, const ele
 }
 
 /* Digit `step` of each lane's run, times its row's point. */
-static NOINLINE void look_up(partial_sums *out, const u256 *k, int step)
+static NOINLINE void look_up(partial_sums *out, const u256 *k, int step, bool is_public)
 {
     const element zero = {0};
     u64x8 words[8] = {0}, negative = {0}, is_empty = splat64(~UINT64_C(0));
@@ -41,7 +41,10 @@ static NOINLINE void look_up(partial_sums *out, const u256 *k, int step)
         digit d = digit_of(k, COMB_WINDOW, row);
         uint64_t entry[8];
 
-        scan(entry, brisk_sm2_comb[row], COMB_ENTRIES, sizeof(affine), d.magnitude);
+        if (is_public)
+            memcpy(entry, comb_entry(row, d), sizeof entry);
+        else
+            scan(entry, brisk_sm2_comb[row], COMB_ENTRIES, sizeof(affine), d.magnitude);
         UNROLLED_FOR (int i = 0; i < 8; i++)
             words[i][lane] = entry[i];
         negative[lane] = d.negative;
@@ -69,14 +72,14 @@ static NOINLINE void accumulate(partial_sums *sum, point *added, const partial_s
     sum->is_empty &= term->is_empty;
 }
 
-static void base_mul(jacobian *out, const u256 *k)
+static void comb(jacobian *out, const u256 *k, bool is_public)
 {
     partial_sums sum, term;
     point added;
 
-    look_up(&sum, k, 0);
+    look_up(&sum, k, 0, is_public);
     for (int step = 1; step < ROWS_PER_LANE; step++) {
-        look_up(&term, k, step);
+        look_up(&term, k, step, is_public);
         add_affine(&added, &sum.at, &term.at.x, &term.at.y);
         accumulate(&sum, &added, &term);
     }
@@ -95,4 +98,14 @@ static void base_mul(jacobian *out, const u256 *k)
     *out = (jacobian){to_words(&sum.at.x, 0), to_words(&sum.at.y, 0), to_words(&sum.at.z, 0)};
 }
 
-const sm2_backend brisk_sm2_avx512 = {base_mul, brisk_sm2_point_mul_avx2, brisk_sm2_public_mul_avx2, brisk_sm2_mul_avx2};
+static void base_mul(jacobian *out, const u256 *k)
+{
+    comb(out, k, false);
+}
+
+static void public_base_mul(jacobian *out, const u256 *k)
+{
+    comb(out, k, true);
+}
+
+const sm2_backend brisk_sm2_avx512 = {base_mul, brisk_sm2_point_mul_avx2, public_base_mul, brisk_sm2_public_mul_avx2, brisk_sm2_mul_avx2};
