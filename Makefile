@@ -116,14 +116,8 @@ $(BUILD)/openssl-engine.cnf: FORCE
 $(BUILD)/openssl-passthrough.cnf: FORCE
 	@$(call write_config,passthrough-engine.so,e2e/passthrough/passthrough.cnf)
 
-$(BUILD)/engine-lifecycle: $(call objects,tests/drivers/engine_lifecycle.c)
-	$(LINK) $^ $(LIBCRYPTO) -pthread -o $@
-
-$(BUILD)/static-engine-lifecycle: $(call objects,tests/drivers/engine_lifecycle.c)
-	$(LINK) $^ -l:libcrypto.a -pthread -o $@
-
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
-include e2e/programs.mk tests/programs.mk scripts/bench/programs.mk
+include $(sort $(wildcard */programs.mk */*/programs.mk))
 
 # Everyday commands. Each sets itself up first, so it works on a fresh machine.
 
@@ -146,7 +140,7 @@ test-ct:
 
 bench:
 	@scripts/setup.sh bench
-	@$(MAKE) -s $(JOBS) all $(BUILD)/bench $(BUILD)/footprint
+	@$(MAKE) -s $(JOBS) all $(BUILD)/bench $(BUILD)/threads $(BUILD)/footprint
 	@$(MAKE) -s $(BUILD)/gmsm || echo "bench: going on without gmsm"
 	@python3 scripts/bench/report.py --build $(BUILD) --tools '$(TOOLS)' $(BENCH_ARGS)
 

@@ -42,7 +42,7 @@ static const struct implementation {
     const OSSL_DISPATCH *callbacks;
     /* The rest are optional. */
     const char *names, *properties;
-    int since, before; /* the hosts that it is for */
+    int since, before;      /* the hosts that it is for */
     algorithm_id algorithm; /* if there is no key type */
 } implementations[] = {
     /* clang-format off */
@@ -94,7 +94,8 @@ static const struct implementation {
 static bool is_offered(const provider *self, const struct implementation *row, int operation)
 {
     return row->operation == operation &&
-           runtime_offers(self->runtime, row->type != NULL ? row->type->algorithm : row->algorithm) &&
+           runtime_offers(self->runtime,
+                          row->type != NULL ? row->type->algorithm : row->algorithm) &&
            host_is_within(&self->host, row->since, row->before);
 }
 

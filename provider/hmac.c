@@ -11,15 +11,15 @@
 
 enum { MAX_BLOCK_BYTES = 128 };
 
-#define DEFINE_HASH(name, state_type, init, update, final)               \
-    static void name(uint8_t *out, byte_view first, byte_view second)    \
-    {                                                                    \
-        state_type state;                                                \
-        (void)init(&state);                                              \
-        (void)update(&state, first.data, first.size);                    \
-        (void)update(&state, second.data, second.size);                  \
-        (void)final;                                                     \
-        explicit_bzero(&state, sizeof state);                            \
+#define DEFINE_HASH(name, state_type, init, update, final)            \
+    static void name(uint8_t *out, byte_view first, byte_view second) \
+    {                                                                 \
+        state_type state;                                             \
+        (void)init(&state);                                           \
+        (void)update(&state, first.data, first.size);                 \
+        (void)update(&state, second.data, second.size);               \
+        (void) final;                                                 \
+        explicit_bzero(&state, sizeof state);                         \
     }
 
 DEFINE_HASH(sm3, brisk_sm3_state, brisk_sm3_init, brisk_sm3_update, brisk_sm3_final(&state, out))

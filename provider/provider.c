@@ -30,8 +30,7 @@ bool provider_keep(const provider *self, uint8_t **copy, byte_view value)
 
 bool provider_random(const provider *self, uint8_t *out, size_t size)
 {
-    return runtime_random(self->runtime, out, size) ||
-           FAIL(self, NO_RANDOMNESS, "%zu bytes", size);
+    return runtime_random(self->runtime, out, size) || FAIL(self, NO_RANDOMNESS, "%zu bytes", size);
 }
 
 bool provider_level(const provider *self, algorithm_id algorithm, brisk_level *level)

@@ -65,8 +65,7 @@ const OSSL_PARAM *status_gettable_params(void *provctx)
 }
 
 /* A counter's name gives its total, and with ".level" after it that back end's share. */
-static bool get_counter(const provider *self, const struct named_counter *named,
-                        OSSL_PARAM *param)
+static bool get_counter(const provider *self, const struct named_counter *named, OSSL_PARAM *param)
 {
     size_t length = strlen(named->name);
     uint64_t total = 0;

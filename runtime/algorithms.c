@@ -47,7 +47,8 @@ const algorithm_info algorithms[ALGORITHM_COUNT] = {
     [ALGORITHM_SM2] = {"sm2", SCHEME_SM2, SIGNS | ENCRYPTS},
     [ALGORITHM_CURVE_SM2] = {"curvesm2", SCHEME_SM2, EXCHANGES},
     [ALGORITHM_SM2_MLKEM768] = {"curvesm2mlkem768", SCHEME_MLKEM, ENCAPSULATES},
-    [ALGORITHM_TLS13_KDF] = {"tls13-kdf", SCHEME_COUNT, 1 << OPERATION_EXTRACT | 1 << OPERATION_EXPAND},
+    [ALGORITHM_TLS13_KDF] = {"tls13-kdf", SCHEME_COUNT,
+                             1 << OPERATION_EXTRACT | 1 << OPERATION_EXPAND},
 };
 
 const char *const operation_names[OPERATION_COUNT] = {

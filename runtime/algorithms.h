@@ -52,8 +52,8 @@ typedef struct {
 } scheme_info;
 
 typedef struct {
-    const char *name; /* OpenSSL's, in lower case */
-    scheme_id scheme; /* SCHEME_COUNT if it has no back ends */
+    const char *name;    /* OpenSSL's, in lower case */
+    scheme_id scheme;    /* SCHEME_COUNT if it has no back ends */
     unsigned operations; /* bit n: operation n applies */
 } algorithm_info;
 

@@ -99,8 +99,8 @@ void counters_close(counters *all)
 
 void counters_add(counters *all, algorithm_id algorithm, operation_id operation, brisk_level level)
 {
-    atomic_fetch_add_explicit(&all->shards[own_slot(&all->slots)].of[algorithm][operation][level], 1,
-                              memory_order_relaxed);
+    atomic_fetch_add_explicit(&all->shards[own_slot(&all->slots)].of[algorithm][operation][level],
+                              1, memory_order_relaxed);
 }
 
 uint64_t counters_total(const counters *all, algorithm_id algorithm, operation_id operation,

@@ -71,8 +71,8 @@ static size_t next_batch(const keystore *store, const struct shelf *shelf, bool 
     return batch < 1 ? 1 : batch < store->capacity ? batch : store->capacity;
 }
 
-static keystore_outcome take_locked(const keystore *store, struct shelf *shelf, keypair_maker *make, void *context,
-                                    uint8_t *private_key, uint8_t *public_key)
+static keystore_outcome take_locked(const keystore *store, struct shelf *shelf, keypair_maker *make,
+                                    void *context, uint8_t *private_key, uint8_t *public_key)
 {
     uint8_t *private_keys = shelf->keys;
     uint8_t *public_keys = private_keys + store->capacity * STORED_KEY_BYTES;

@@ -27,8 +27,8 @@ typedef enum {
     KEYSTORE_FAILED,
 } keystore_outcome;
 
-/* `store` starts zeroed. Leaves it off if `capacity` is 0, or if the kernel cannot be trusted to keep its memory
- * from forked children and core dumps. */
+/* `store` starts zeroed. Leaves it off if `capacity` is 0, or if the kernel cannot be trusted to
+ * keep its memory from forked children and core dumps. */
 void keystore_open(keystore *store, size_t capacity);
 void keystore_close(keystore *store);
 

@@ -38,8 +38,8 @@ uint64_t runtime_gauge(const runtime *instance, gauge_id gauge);
 bool runtime_keypair(runtime *instance, algorithm_id algorithm, brisk_level level,
                      uint8_t private_key[32], uint8_t public_key[32]);
 
-/* Randomness fit for private keys. A draw from the host costs the same for 32 bytes as for 1,000, so
- * small ones are made ahead, under the rules of the keypair stores. */
+/* Randomness fit for private keys. A draw from the host costs the same for 32 bytes as for 1,000,
+ * so small ones are made ahead, under the rules of the keypair stores. */
 bool runtime_random(runtime *instance, uint8_t *out, size_t size);
 
 /* One line on the back ends, the store, the algorithms, the warm-up thread and any bad setting. It

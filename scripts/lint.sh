@@ -5,7 +5,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 sources() {
-    find .ci conf e2e engine kernels provider runtime scripts tests -type f -name "$1" | sort
+    find . \( -name '.?*' -o -path ./build \) -prune -o -type f -name "$1" -printf '%P\n' | sort
 }
 
 mapfile -t c_files < <(sources '*.[ch]')

@@ -2,15 +2,13 @@
 # Gets what a make target needs and says what it fetches. It starts and changes no system service:
 # servers are unpacked into the tools folder, not installed.
 #
-#   setup.sh demo|test|test-ct|bench|bench-tls|bench-cross|lint    setup.sh --where
+#   setup.sh GOAL, where GOAL is the make target    setup.sh --where
 set -euo pipefail
 
 TOOLS=${BRISK_TOOLS_DIR:-${XDG_CACHE_HOME:-${HOME:-/tmp}/.cache}/brisk}
 ROOT=$(cd "$(dirname "$0")/.." && pwd)
 PATH=$TOOLS/bin:$PATH:/usr/sbin
 
-AWS_LC_CRATE=0.48.0
-LIBOQS_CRATE=0.11.0
 OTHER_HOSTS=(1.1.1 3.2 3.4 3.5 3.6 4.0)
 
 say() { printf 'setup: %s\n' "$*" >&2; }
@@ -117,37 +115,6 @@ other_hosts() {
     done
 }
 
-# peer NAME CRATE VERSION CMAKE-OPTION...: builds the C library that a crate carries in NAME/.
-peer() {
-    local name=$1 crate=$2 version=$3 folder=$TOOLS/$1
-    shift 3
-    [ -e "$folder/.complete" ] && return
-    toolchain cargo rust 85 || return 0
-    packages cmake ninja-build g++
-    say "building $name from the crate $crate $version into $folder (a few minutes)"
-    rm -rf "$folder" && mkdir -p "$folder/src" && touch "$folder/src/lib.rs"
-    printf '[package]\nname = "peer"\nversion = "0.0.0"\nedition = "2021"\n[dependencies]\n%s = "=%s"\n' \
-        "$crate" "$version" >"$folder/Cargo.toml"
-    (cd "$folder" && PATH=$TOOLS/rust/bin:$PATH quietly cargo vendor crates)
-    quietly cmake -S "$folder/crates/$crate/$name" -B "$folder/build" -G Ninja \
-        -DCMAKE_BUILD_TYPE=Release -DBUILD_SHARED_LIBS=ON "$@"
-    quietly cmake --build "$folder/build"
-    rm -rf "$folder/crates"
-    touch "$folder/.complete"
-}
-
-aws_lc() {
-    peer aws-lc aws-lc-sys "$AWS_LC_CRATE" -DBUILD_TESTING=OFF -DBUILD_TOOL=OFF \
-        -DBUILD_LIBSSL=OFF -DDISABLE_GO=ON -DDISABLE_PERL=ON -DCMAKE_SHARED_LINKER_FLAGS=-Wl,-Bsymbolic
-}
-
-liboqs() {
-    peer liboqs oqs-sys "$LIBOQS_CRATE" -DOQS_BUILD_ONLY_LIB=ON -DOQS_MINIMAL_BUILD="$(
-        printf 'KEM_ml_kem_%s;' 512 768 1024
-        printf 'SIG_ml_dsa_%s;' 44 65 87
-    )"
-}
-
 for_build() { packages gcc libc6-dev libssl-dev openssl python3; }
 
 for_demo() {
@@ -173,39 +140,6 @@ for_test() {
     liboqs
 }
 
-for_bench() {
-    for_build
-    aws_lc
-    liboqs
-    toolchain go go 26 || true
-}
-
-# The load comes from a client on 3.5, since one on 3.0 cannot keep a server busy.
-for_bench_tls() {
-    for_demo
-    python_tools
-    other_hosts 3.5
-}
-
-# Debian's arm64 OpenSSL, unpacked with package lists of its own so that the system's stay as they are.
-for_bench_cross() {
-    local folder=$TOOLS/openssl-arm64 package
-    local apt=(apt-get -o APT::Architecture=arm64 -o APT::Architectures=arm64 -o Dir::State::Lists="$folder/lists"
-        -o Dir::State::status=/dev/null -o Dir::Cache="$folder/cache")
-    for_build
-    packages qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross
-    [ -e "$folder/.complete" ] && return
-    say "unpacking Debian's arm64 OpenSSL into $folder"
-    rm -rf "$folder" && mkdir -p "$folder/lists/partial" "$folder/cache"
-    quietly "${apt[@]}" update
-    (cd "$folder" && quietly "${apt[@]}" download libssl3 libssl-dev)
-    for package in "$folder"/*.deb; do dpkg -x "$package" "$folder"; done
-    cp "$folder"/usr/include/aarch64-linux-gnu/openssl/* "$folder/usr/include/openssl/"
-    ln -s usr/include "$folder/include"
-    ln -s usr/lib/aarch64-linux-gnu "$folder/lib"
-    touch "$folder/.complete"
-}
-
 for_lint() {
     for_test_ct
     packages git clang-19 clang-format-19 clang-tidy-19 shellcheck gcc-aarch64-linux-gnu \
@@ -213,14 +147,20 @@ for_lint() {
     toolchain go go 26 || true
 }
 
-case ${1:-} in
---where) echo "$TOOLS" ;;
-demo | test | test-ct | bench | bench-tls | bench-cross | lint)
+# Each file there adds goals, as functions named for_GOAL, and what `make test` needs besides, as
+# functions named test_needs_TOPIC.
+for topic in "$ROOT"/scripts/setup/*.sh; do
+    # shellcheck source=/dev/null
+    . "$topic"
+done
+
+goal=for_${1:-}
+if [ "${1:-}" = --where ]; then
+    echo "$TOOLS"
+elif declare -F "${goal//-/_}" >/dev/null; then
     mkdir -p "$TOOLS/bin"
-    "for_${1//-/_}"
-    ;;
-*)
-    say "usage: $0 demo|test|test-ct|bench|bench-tls|bench-cross|lint|--where"
+    "${goal//-/_}"
+else
+    say "usage: $0 --where, or one of: $(compgen -A function for_ | cut -c 5- | tr '_\n' '- ')"
     exit 2
-    ;;
-esac
+fi

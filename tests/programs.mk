@@ -38,6 +38,12 @@ $(BUILD)/lifecycle: $(call objects,tests/drivers/lifecycle.c)
 $(BUILD)/static-lifecycle: $(call objects,tests/drivers/lifecycle.c)
 	$(LINK) $^ -l:libcrypto.a -pthread -o $@
 
+$(BUILD)/engine-lifecycle: $(call objects,tests/drivers/engine_lifecycle.c)
+	$(LINK) $^ $(LIBCRYPTO) -pthread -o $@
+
+$(BUILD)/static-engine-lifecycle: $(call objects,tests/drivers/engine_lifecycle.c)
+	$(LINK) $^ -l:libcrypto.a -pthread -o $@
+
 $(BUILD)/store-driver: $(call objects,tests/drivers/store.c runtime/keystore.c runtime/pages.c)
 	$(LINK) $^ -pthread -o $@
 

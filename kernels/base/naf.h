@@ -4,9 +4,9 @@
 
 #include "base/u256.h"
 
-/* Writes sign * k, a digit for each bit, `stride` apart, over 256 digits that start at zero. A digit
- * is odd and below 2^(window - 1) in magnitude, and the window - 1 after it stay zero. Returns the
- * number of digits up to the last that is not zero. In: k < 2^255. */
+/* Writes sign * k, a digit for each bit, `stride` apart, over 256 digits that start at zero. A
+ * digit is odd and below 2^(window - 1) in magnitude, and the window - 1 after it stay zero.
+ * Returns the number of digits up to the last that is not zero. In: k < 2^255. */
 static inline int write_naf(int8_t *digits, size_t stride, int window, int sign, u256 k)
 {
     int carry = 0, length = 0;

@@ -158,17 +158,17 @@ VEC512 size_t append32(int32_t *list, size_t filled, i32v values, i32v keep)
     return filled + count;
 }
 
-#define TERNARY_LOGIC(table, a, b, c)                                                            \
-    __extension__({                                                                              \
-        __typeof__((a) ^ (b)) result = (a);                                                      \
+#define TERNARY_LOGIC(table, a, b, c)                                                           \
+    __extension__({                                                                             \
+        __typeof__((a) ^ (b)) result = (a);                                                     \
         __asm__ volatile("vpternlogq $" #table ", %2, %1, %0" : "+v"(result) : "v"(b), "v"(c)); \
-        result;                                                                                  \
+        result;                                                                                 \
     })
 #define XOR3(a, b, c) TERNARY_LOGIC(0x96, a, b, c)
 #define XOR_AND_NOT(a, b, c) TERNARY_LOGIC(0xd2, a, b, c)
-#define IN_ORDER(value)                         \
-    __extension__({                             \
-        __typeof__(value) result = (value);     \
-        __asm__ volatile("" : "+v"(result));    \
-        result;                                 \
+#define IN_ORDER(value)                      \
+    __extension__({                          \
+        __typeof__(value) result = (value);  \
+        __asm__ volatile("" : "+v"(result)); \
+        result;                              \
     })

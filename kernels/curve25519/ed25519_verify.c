@@ -74,7 +74,7 @@ static bool is_canonical(const uint8_t encoded[32], const affine_point *decoded)
 /* Makes sign * k the scalar of one term. In: k < 2^255. */
 static void set_term(public_sum *sum, int term, int window, int sign, scalar k)
 {
-        int length = write_naf((int8_t *)sum->digits + term, SUM_TERMS, window, sign, k);
+    int length = write_naf((int8_t *)sum->digits + term, SUM_TERMS, window, sign, k);
 
     if (sum->length < length)
         sum->length = length;

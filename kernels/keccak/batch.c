@@ -86,7 +86,7 @@ static void permute_busy_lanes(keccak_batch *batch)
     if (backend->prefers_single && (batch->busy & (batch->busy - 1)) == 0) {
         uint64_t *words = batch->states + __builtin_ctz(batch->busy), alone[KECCAK_WORDS];
 
-                copy_state(alone, 1, words, backend->lanes);
+        copy_state(alone, 1, words, backend->lanes);
         backend->permute(alone);
         copy_state(words, backend->lanes, alone, 1);
     } else {

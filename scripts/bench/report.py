@@ -56,6 +56,13 @@ def print_table(results: dict[str, Rounds]) -> None:
         print(row.format(name, *times, ratio(rounds, ["stock"]), ratio(rounds, PEER_NAMES)))
 
 
+def print_scaling(program: Path, config: Path) -> None:
+    print("\nbrisk's operations a second in two threads, over those in one:")
+    for line in output_of([program, config]).splitlines():
+        print("{:<33}{:>9}".format(*line.split("\t")))
+    print()
+
+
 def print_footprint(program: Path, config: Path) -> None:
     def run(under: Path | str) -> list[int]:
         return [int(figure) for figure in output_of([program], under).split()]
@@ -87,6 +94,8 @@ def main() -> None:
     for name, library in zip(PEERS, peers, strict=True):
         if not library.exists():
             print(f"{name} is missing: run scripts/setup.sh bench.")
+    if not options.only:
+        print_scaling(build / "threads", config)
     print_footprint(build / "footprint", config)
 
 

@@ -2,9 +2,9 @@
  *
  *   take     prints the outcome, the pair's number, and the size of any batch that was made
  *   fail     a take during which the maker fails
- *   busy     a take during whose refill come takes on the same shelf, in another thread and in a child
- *   held     prints how many private keys the store's memory holds
- *   a number sleeps that many milliseconds */
+ *   busy     a take during whose refill come takes on the same shelf, in another thread and in a
+ * child held     prints how many private keys the store's memory holds a number sleeps that many
+ * milliseconds */
 #include <err.h>
 #include <pthread.h>
 #include <stdio.h>

@@ -99,4 +99,5 @@ void brisk_sm2_mul_avx2(u256 *out, const u256 *a, const u256 *b)
     field_mul(out, a, b);
 }
 
-const sm2_backend brisk_sm2_avx2 = {base_mul, brisk_sm2_point_mul_avx2, public_base_mul, brisk_sm2_public_mul_avx2, brisk_sm2_mul_avx2};
+const sm2_backend brisk_sm2_avx2 = {base_mul, brisk_sm2_point_mul_avx2, public_base_mul,
+                                    brisk_sm2_public_mul_avx2, brisk_sm2_mul_avx2};

@@ -108,4 +108,5 @@ static void public_base_mul(jacobian *out, const u256 *k)
     comb(out, k, true);
 }
 
-const sm2_backend brisk_sm2_avx512 = {base_mul, brisk_sm2_point_mul_avx2, public_base_mul, brisk_sm2_public_mul_avx2, brisk_sm2_mul_avx2};
+const sm2_backend brisk_sm2_avx512 = {base_mul, brisk_sm2_point_mul_avx2, public_base_mul,
+                                      brisk_sm2_public_mul_avx2, brisk_sm2_mul_avx2};

@@ -74,4 +74,5 @@ bool brisk_sm2_add_any(jacobian *out, const jacobian *a, const jacobian *b)
     return memcmp(&s1, &s2, sizeof s1) == 0;
 }
 
-const sm2_backend brisk_sm2_portable = {base_mul, point_mul, public_base_mul, public_mul, field_mul};
+const sm2_backend brisk_sm2_portable = {base_mul, point_mul, public_base_mul, public_mul,
+                                        field_mul};
