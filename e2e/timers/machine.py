@@ -37,7 +37,7 @@ def describe_machine(plan: Plan) -> dict[str, str]:
         if actual != host.release:
             raise RunError(
                 f"{host.layout.load_client} runs on {actual}, not {host.release}: "
-                "give --prefix here and OPENSSL_PREFIX to make the same folder"
+                "--prefix must name the OpenSSL that it was built for (OPENSSL_PREFIX)"
             )
     cores = f"client on {', '.join(map(str, sorted(set(plan.client_cores))))}"
     if not isinstance(plan.target, Endpoint):
