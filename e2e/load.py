@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from e2e.counters import read_counters
+from briskctl.counters import read_counters
 from e2e.openssl import OpenSSL, RunError
 from e2e.processes import child
 from e2e.servers import Endpoint, Server

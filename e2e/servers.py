@@ -14,8 +14,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from briskctl.counters import read_counters
 from e2e.certificates import Identity
-from e2e.counters import read_counters
 from e2e.openssl import ROOT, OpenSSL, RunError
 from e2e.processes import child, cpu_seconds
 

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 
-from e2e.counters import read_counters
+from briskctl.counters import read_counters
 from e2e.load import Client
 from e2e.openssl import ROOT, OpenSSL
 from e2e.servers import NGINX, UNBOUND, serving

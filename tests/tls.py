@@ -4,7 +4,7 @@ import shutil
 import subprocess
 from contextlib import contextmanager
 
-from e2e.counters import read_counters
+from briskctl.counters import read_counters
 from e2e.servers import free_port, listening
 from tests.builds import SYSTEM, built, missing
 

@@ -9,7 +9,7 @@ import ssl
 import sys
 import urllib.request
 
-from e2e.counters import read_counters
+from briskctl.counters import read_counters
 
 context = ssl.create_default_context(cafile=sys.argv[2])
 opener = urllib.request.build_opener(

@@ -12,7 +12,7 @@ import os
 import sys
 from ctypes import byref, c_char_p, c_ulong
 
-from e2e.counters import read_counters
+from briskctl.counters import read_counters
 from tests.evp.keys import (
     Owned,
     der,

@@ -1,0 +1,1 @@
+"""Turns brisk on and off, checks a configuration, and watches running processes."""
