@@ -64,15 +64,16 @@ void keystore_close(keystore *store)
 }
 
 /* Twice the last batch if that was used up in time, else half of what was used of it. */
-static size_t next_batch(const keystore *store, const struct shelf *shelf, bool fresh)
+static size_t next_batch(const struct shelf *shelf, bool fresh, size_t limit)
 {
     size_t batch = fresh ? 2 * shelf->batch : (shelf->batch - shelf->left) / 2;
 
-    return batch < 1 ? 1 : batch < store->capacity ? batch : store->capacity;
+    return batch < 1 ? 1 : batch < limit ? batch : limit;
 }
 
-static keystore_outcome take_locked(const keystore *store, struct shelf *shelf, keypair_maker *make,
-                                    void *context, uint8_t *private_key, uint8_t *public_key)
+static keystore_outcome take_locked(const keystore *store, struct shelf *shelf, size_t max_batch,
+                                    keypair_maker *make, void *context, uint8_t *private_key,
+                                    uint8_t *public_key)
 {
     uint8_t *private_keys = shelf->keys;
     uint8_t *public_keys = private_keys + store->capacity * STORED_KEY_BYTES;
@@ -82,7 +83,8 @@ static keystore_outcome take_locked(const keystore *store, struct shelf *shelf, 
     keystore_outcome outcome = KEYSTORE_HIT;
 
     if (!fresh || shelf->left == 0) {
-        size_t batch = next_batch(store, shelf, fresh);
+        size_t batch =
+            next_batch(shelf, fresh, max_batch < store->capacity ? max_batch : store->capacity);
 
         wipe_pairs(store, shelf, shelf->left);
         shelf->left = shelf->batch = 0;
@@ -102,8 +104,8 @@ static keystore_outcome take_locked(const keystore *store, struct shelf *shelf, 
     return outcome;
 }
 
-keystore_outcome keystore_take(keystore *store, keypair_maker *make, void *context,
-                               uint8_t private_key[STORED_KEY_BYTES],
+keystore_outcome keystore_take(keystore *store, size_t max_batch, keypair_maker *make,
+                               void *context, uint8_t private_key[STORED_KEY_BYTES],
                                uint8_t public_key[STORED_KEY_BYTES])
 {
     struct shelf *shelf = store->shelves != NULL ? shelf_at(store, own_slot(&store->slots)) : NULL;
@@ -111,7 +113,8 @@ keystore_outcome keystore_take(keystore *store, keypair_maker *make, void *conte
     if (shelf == NULL || atomic_exchange_explicit(&shelf->busy, true, memory_order_acquire))
         return make(context, private_key, public_key, 1) ? KEYSTORE_BYPASSED : KEYSTORE_FAILED;
 
-    keystore_outcome outcome = take_locked(store, shelf, make, context, private_key, public_key);
+    keystore_outcome outcome =
+        take_locked(store, shelf, max_batch, make, context, private_key, public_key);
     atomic_store_explicit(&shelf->busy, false, memory_order_release);
     return outcome;
 }

@@ -32,9 +32,9 @@ typedef enum {
 void keystore_open(keystore *store, size_t capacity);
 void keystore_close(keystore *store);
 
-/* Never waits for another thread. */
-keystore_outcome keystore_take(keystore *store, keypair_maker *make, void *context,
-                               uint8_t private_key[STORED_KEY_BYTES],
+/* A refill makes at most `max_batch` pairs. Never waits for another thread. */
+keystore_outcome keystore_take(keystore *store, size_t max_batch, keypair_maker *make,
+                               void *context, uint8_t private_key[STORED_KEY_BYTES],
                                uint8_t public_key[STORED_KEY_BYTES]);
 
 #endif

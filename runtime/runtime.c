@@ -162,12 +162,22 @@ static bool make_keypairs(void *context, uint8_t *private_keys, uint8_t *public_
     return true;
 }
 
+/* One handshake waits for a refill. By default it loses less than brisk saves it, so that the
+ * slowest handshakes are no slower than stock OpenSSL's. */
+static size_t max_batch(const runtime *instance, brisk_level level)
+{
+    if (instance->settings.has_keystore || level == BRISK_AVX512)
+        return SIZE_MAX;
+    return level == BRISK_AVX2 ? 16 : 4;
+}
+
 bool runtime_keypair(runtime *instance, algorithm_id algorithm, brisk_level level,
                      uint8_t private_key[32], uint8_t public_key[32])
 {
     keypair_order order = {instance, algorithm, level};
     keystore_outcome outcome =
-        keystore_take(&instance->stores[algorithm], make_keypairs, &order, private_key, public_key);
+        keystore_take(&instance->stores[algorithm], max_batch(instance, level), make_keypairs,
+                      &order, private_key, public_key);
 
     if (outcome == KEYSTORE_FAILED)
         return false;
@@ -195,8 +205,8 @@ bool runtime_random(runtime *instance, uint8_t *out, size_t size)
 
     if (store->capacity == 0 || size > sizeof drawn)
         return instance->random(instance->host, out, size);
-    bool ok = keystore_take(store, make_randomness, instance, drawn, drawn + STORED_KEY_BYTES) !=
-              KEYSTORE_FAILED;
+    bool ok = keystore_take(store, SIZE_MAX, make_randomness, instance, drawn,
+                            drawn + STORED_KEY_BYTES) != KEYSTORE_FAILED;
     if (ok)
         memcpy(out, drawn, size);
     explicit_bzero(drawn, sizeof drawn);

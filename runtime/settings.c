@@ -104,7 +104,8 @@ static bool parse_algorithms(settings *out, span value, text *expected)
 
 static bool parse_keystore(settings *out, span value, text *expected)
 {
-    return parse_number(&out->keystore, value, 0, MAX_KEYSTORE, expected);
+    out->has_keystore = parse_number(&out->keystore, value, 0, MAX_KEYSTORE, expected);
+    return out->has_keystore;
 }
 
 static bool parse_warmup(settings *out, span value, text *expected)

@@ -13,6 +13,7 @@ typedef struct {
     brisk_level ceiling;
     unsigned algorithms; /* bit n: algorithm n is offered */
     unsigned keystore;
+    bool has_keystore; /* it was set, rather than left at its default */
     warmup_mode warmup;
     unsigned warmup_low, warmup_high; /* handshakes a second */
     unsigned warmup_period;           /* microseconds */

@@ -1,7 +1,8 @@
 $(BUILD)/footprint: $(call objects,scripts/bench/footprint.c)
 	$(LINK) $^ $(LIBCRYPTO) -o $@
 
-$(BUILD)/bench: $(call objects,scripts/bench/bench.c scripts/bench/support.c scripts/bench/*_cases.c)
+$(BUILD)/bench: $(call objects,scripts/bench/bench.c scripts/bench/support.c scripts/bench/*_cases.c) \
+		| $(if $(X86_64),$(BUILD)/floors)
 	$(LINK) $^ $(LIBCRYPTO) -o $@
 
 $(BUILD)/repeat: $(call objects,scripts/bench/repeat.c scripts/bench/support.c scripts/bench/evp_cases.c)
@@ -9,6 +10,9 @@ $(BUILD)/repeat: $(call objects,scripts/bench/repeat.c scripts/bench/support.c s
 
 $(BUILD)/threads: $(call objects,scripts/bench/threads.c scripts/bench/support.c scripts/bench/evp_cases.c)
 	$(LINK) $^ $(LIBCRYPTO) -pthread -o $@
+
+$(BUILD)/floors: $(call objects,scripts/bench/floors.c scripts/bench/support.c scripts/bench/avx*/*.c) $(BUILD)/libbrisk.a
+	$(LINK) $^ $(LIBCRYPTO) -lm -o $@
 
 $(BUILD)/count-plugin.so: $(call objects,scripts/bench/count_plugin.c)
 	$(LINK) -shared $^ -o $@

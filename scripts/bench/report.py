@@ -82,7 +82,8 @@ def main() -> None:
     build, config = options.build.resolve(), options.build.resolve() / "openssl.cnf"
     peers = [options.tools / library for library in PEERS.values()]
 
-    print(describe_machine(config), end="\n\n", flush=True)
+    machine = describe_machine(config)
+    print(machine, end="\n\n", flush=True)
     results: dict[str, Rounds] = {}
     lines = output_of([build / "bench", options.rounds, options.only, config, *peers])
     if (build / "gmsm").exists():
@@ -96,6 +97,8 @@ def main() -> None:
             print(f"{name} is missing: run scripts/setup.sh bench.")
     if not options.only:
         print_scaling(build / "threads", config)
+        if level := re.search("backend (avx2|avx512)", machine):
+            print(output_of([build / "floors", level[1]]))
     print_footprint(build / "footprint", config)
 
 

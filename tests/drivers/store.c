@@ -61,7 +61,8 @@ static void *take(void *step)
     static const char *const outcomes[] = {"hit", "refilled", "bypassed", "failed"};
     uint8_t private_key[STORED_KEY_BYTES] = {0}, public_key[STORED_KEY_BYTES] = {0};
     order made = {step, 0};
-    keystore_outcome outcome = keystore_take(&store, make, &made, private_key, public_key);
+    keystore_outcome outcome =
+        keystore_take(&store, SIZE_MAX, make, &made, private_key, public_key);
     unsigned number;
 
     memcpy(&number, private_key, sizeof number);
