@@ -1,5 +1,8 @@
 define HELP
 make              build the provider, the ENGINE, libbrisk.a, and an openssl.cnf for each module
+make install      install under PREFIX, and the modules where OpenSSL looks; make uninstall undoes it
+make deb          a Debian package, in the build folder
+make dist         a source archive, in the build folder
 make demo         nginx and unbound on loopback, with and without brisk
 make test         all tests; PYTEST_ARGS='-k word' picks some
 make test-ct      only the constant-time checks
@@ -14,7 +17,7 @@ make clean        remove the build folder
 BUILD=dir             build there instead of in build/
 OPENSSL_PREFIX=dir    build for the OpenSSL there: only the ENGINE on 1.1.1, only the provider on 4.0
 MODEL=1               build the avx512 back ends over their plain-C model
-CC, CFLAGS, CPPFLAGS and LDFLAGS work as usual.
+CC, CFLAGS, CPPFLAGS, LDFLAGS, PREFIX and DESTDIR work as usual; docs/install.md has the rest.
 endef
 
 BUILD ?= build
@@ -22,12 +25,12 @@ CFLAGS ?= -O2 -g
 # Relative where it can be, since make cannot cope with a space in the checkout's own path.
 override BUILD := $(patsubst ./%,%,$(shell realpath -m --relative-base=. -- '$(BUILD)'))
 # Where scripts/setup.sh puts what the demo, tests and benchmarks need.
-TOOLS := $(shell scripts/setup.sh --where)
+TOOLS := $(shell scripts/setup.sh --where 2>/dev/null)
 
 .DELETE_ON_ERROR:
-.PHONY: all demo test test-ct bench bench-cross lint format clean help FORCE
+.PHONY: all demo test test-ct bench bench-cross lint format clean help have-openssl FORCE
 
-all: $(BUILD)/libbrisk.a
+all: have-openssl $(BUILD)/libbrisk.a
 
 # Flags
 
@@ -68,6 +71,16 @@ NO_PROVIDERS := $(call openssl_has,OPENSSL_VERSION_MAJOR < 3)
 NO_ENGINES := $(call openssl_has,OPENSSL_VERSION_MAJOR > 3 || defined OPENSSL_NO_ENGINE || \
 	defined OPENSSL_NO_DEPRECATED_3_0)
 
+# What a build needs, each with a line that says what to install.
+
+require_header = $(if $(shell $(CC) $(SOURCE_FLAGS) $(CPPFLAGS) -include $(1) -E - </dev/null \
+	>/dev/null 2>&1 || echo no),$(error $(2) are missing: install $(3) (Debian) or $(4) (Fedora)))
+REQUIRE_COMPILER = $(if $(MACHINE),,$(error there is no C compiler "$(CC)": install gcc or clang, or set CC)) \
+	$(call require_header,stdio.h,the C library's headers,libc6-dev,glibc-devel)
+
+have-openssl:
+	@:$(REQUIRE_COMPILER) $(call require_header,openssl/evp.h,OpenSSL's headers,libssl-dev,openssl-devel)
+
 # The product
 
 PROVIDER_FILES := brisk.so openssl.cnf
@@ -79,13 +92,14 @@ KERNELS := $(call objects,kernels/*/*.c $(LEVELS:%=kernels/*/%/*.c))
 RUNTIME := $(call objects,runtime/*.c)
 PROVIDER := $(call objects,provider/*.c)
 ENGINE := $(call objects,engine/*.c engine/openssl$(if $(NO_PROVIDERS),1,3)/*.c)
+$(PROVIDER) $(ENGINE): | have-openssl
 
 # Writes standard input to the target only if it differs, so that nothing is rebuilt needlessly.
 UPDATE = cat >$@.new && { cmp -s $@.new $@ && rm $@.new || mv $@.new $@; }
 
 $(BUILD)/flags: export FLAGS = $(COMPILE) $(LINK) $(LIBCRYPTO)
 $(BUILD)/flags: FORCE
-	@mkdir -p $(@D) && echo "$$FLAGS" | { $(UPDATE); }
+	@$(REQUIRE_COMPILER) mkdir -p $(@D) && echo "$$FLAGS" | { $(UPDATE); }
 
 $(BUILD)/obj/%.o: %.c $(BUILD)/flags
 	@mkdir -p $(@D)
@@ -159,7 +173,7 @@ lint format:
 # A folder of the user's choosing may hold other things.
 clean:
 	rm -rf $(if $(filter build build/%,$(BUILD)),$(BUILD), \
-		$(addprefix $(BUILD)/,obj flags libbrisk.a $(PROVIDER_FILES) $(ENGINE_FILES)))
+		$(addprefix $(BUILD)/,obj flags libbrisk.a $(PROVIDER_FILES) $(ENGINE_FILES) $(INSTALL_FILES)))
 
 help: export TEXT = $(HELP)
 help:

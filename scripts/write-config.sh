@@ -1,7 +1,7 @@
 #!/bin/sh
-# write-config.sh MODULE [TEMPLATE]
+# write-config.sh MODULE [TEMPLATE [--bare]]
 # Prints an openssl.cnf with the given path as its module: the template, or else the provider's for
-# every host, from conf/.
+# every host, from conf/. With --bare nothing is added to the template.
 # Needs only a POSIX shell and sed.
 set -eu
 conf=$(dirname "$0")/../conf
@@ -20,6 +20,7 @@ fill_in() {
 
 if [ $# -gt 1 ]; then
     fill_in "$2"
+    [ "${3:-}" != --bare ] || exit 0
     cat <<'END'
 
 # 1.1.1's `openssl req` needs these, even when it is given a subject.

@@ -1,0 +1,26 @@
+# docs/install.md describes these targets and their variables.
+.PHONY: install uninstall dist deb
+
+VERSION := $(shell sed -n 's/.*BRISK_VERSION "\(.*\)"/\1/p' runtime/version.h)
+
+$(BUILD)/openssl-folder: $(call objects,packaging/openssl_folder.c)
+	$(LINK) $^ $(LIBCRYPTO) -o $@
+
+# In `all`, so that `sudo make install` has nothing left to compile.
+INSTALL_FILES := openssl-folder load-client $(if $(NO_ENGINES),,passthrough-engine.so)
+all: $(addprefix $(BUILD)/,$(INSTALL_FILES))
+
+# The user's paths reach the script through the environment, where no shell reads them as syntax.
+install: all
+	@VERSION=$(VERSION) packaging/install.sh install $(BUILD) \
+		$(if $(NO_PROVIDERS),,provider) $(if $(NO_ENGINES),,engine)
+
+uninstall:
+	@packaging/install.sh uninstall
+
+dist:
+	@packaging/dist.sh brisk-$(VERSION) $(BUILD)
+
+deb: have-openssl dist
+	@scripts/setup.sh deb
+	@packaging/deb.sh $(VERSION) $(BUILD)
