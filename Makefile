@@ -173,7 +173,7 @@ lint format:
 # A folder of the user's choosing may hold other things.
 clean:
 	rm -rf $(if $(filter build build/%,$(BUILD)),$(BUILD), \
-		$(addprefix $(BUILD)/,obj flags libbrisk.a $(PROVIDER_FILES) $(ENGINE_FILES) $(INSTALL_FILES)))
+		$(addprefix $(BUILD)/,obj flags libbrisk.a briskctl $(PROVIDER_FILES) $(ENGINE_FILES) $(INSTALL_FILES)))
 
 help: export TEXT = $(HELP)
 help:
