@@ -28,8 +28,8 @@ for_programs() {
     packages curl openssh-client knot-dnsutils ldnsutils
     server haproxy
     debian_sshd
-    # From 10.1 OpenSSH leaves Ed25519 to libcrypto, and so to brisk.
-    conda_environment openssh-10 'openssh>=10.1,<11' || true
+    # Unlike Debian's, this one leaves Ed25519 to libcrypto, and so to brisk.
+    conda_environment openssh-10 openssh=10.5 || true
     other_hosts 3.5
     cryptography_wheel
 }
