@@ -1,0 +1,130 @@
+"""Just enough of TLS 1.3 to make a browser's offer, and to read a peer's first message."""
+
+from __future__ import annotations
+
+import os
+import socket
+import struct
+import time
+from dataclasses import dataclass
+
+from briskctl.groups import HYBRID, P256, P384, X25519
+
+ALERT, HANDSHAKE, SERVER_HELLO = 21, 22, 2
+SERVER_NAME, GROUPS, POINT_FORMATS, SIGNATURES, VERSIONS, KEY_SHARE = 0, 10, 11, 13, 43, 51
+SUITES = (0x1301, 0x1302, 0x1303, 0xC02B, 0xC02F, 0xC02C, 0xC030, 0xCCA9, 0xCCA8)
+# A browser's, and then EdDSA and ML-DSA, so that the kind of certificate does not matter.
+SCHEMES = (0x403, 0x804, 0x401, 0x503, 0x805, 0x501, 0x806, 0x601, 0x603, 0x807, 0x808)
+ML_DSA_SCHEMES = (0x904, 0x905, 0x906)
+RETRY_RANDOM = bytes.fromhex("cf21ad74e59a6111be1d8c021e65b891c2a211167abb8c5e079e09e2c8a8339c")
+SECONDS = 10
+
+
+class HelloError(Exception):
+    """The peer's first message is not the one expected."""
+
+
+@dataclass(frozen=True)
+class Offer:
+    groups: tuple[int, ...]
+    shares: tuple[int, ...]  # none without TLS 1.3
+
+
+@dataclass(frozen=True)
+class Answer:
+    group: int | None  # None before TLS 1.3
+    retried: bool
+
+
+def sized(data: bytes, width: int = 2) -> bytes:
+    return len(data).to_bytes(width, "big") + data
+
+
+def numbers(*values: int) -> bytes:
+    return struct.pack(f">{len(values)}H", *values)
+
+
+def number(data: bytes) -> int:
+    return int.from_bytes(data, "big")
+
+
+def take(data: bytes, width: int) -> tuple[bytes, bytes]:
+    """A field that starts with its length, and what follows it."""
+    end = width + number(data[:width])
+    if end > len(data):
+        raise HelloError("its hello is cut short")
+    return data[width:end], data[end:]
+
+
+def tagged(data: bytes) -> dict[int, bytes]:
+    items = {}
+    while data:
+        tag = number(data[:2])
+        items[tag], data = take(data[2:], 2)
+    return items
+
+
+def browser_hello(server_name: bytes) -> bytes:
+    """Nobody has the private keys of its shares: the handshake is never finished."""
+    # Without their top bits, these are ML-KEM coefficients below the modulus.
+    ml_kem = bytes(byte & 0x77 for byte in os.urandom(1184))
+    x25519 = os.urandom(31) + b"\1"
+    shares = numbers(HYBRID) + sized(ml_kem + x25519) + numbers(X25519) + sized(x25519)
+    extensions = {
+        **({SERVER_NAME: sized(b"\0" + sized(server_name))} if server_name else {}),
+        GROUPS: sized(numbers(HYBRID, X25519, P256, P384)),
+        POINT_FORMATS: sized(b"\0", 1),
+        SIGNATURES: sized(numbers(*SCHEMES, *ML_DSA_SCHEMES)),
+        VERSIONS: sized(numbers(0x0304, 0x0303), 1),
+        KEY_SHARE: sized(shares),
+    }
+    listed = b"".join(numbers(kind) + sized(body) for kind, body in extensions.items())
+    start = b"\3\3" + os.urandom(32) + sized(os.urandom(32), 1)
+    body = start + sized(numbers(*SUITES)) + b"\1\0" + sized(listed)
+    return b"\x16\3\1" + sized(b"\1" + sized(body, 3))
+
+
+def read_message(connection: socket.socket) -> bytes:
+    """The first handshake message, from as many records as it takes."""
+    deadline = time.monotonic() + SECONDS
+
+    def receive(count: int) -> bytes:
+        data = b""
+        while len(data) < count:
+            connection.settimeout(max(deadline - time.monotonic(), 0.001))
+            more = connection.recv(count - len(data))
+            if not more:
+                raise HelloError("it closed the connection")
+            data += more
+        return data
+
+    message = b""
+    while len(message) < 4 + number(message[1:4]):
+        head = receive(5)
+        if head[0] not in (ALERT, HANDSHAKE) or not number(head[3:]) or len(message) > 1 << 16:
+            raise HelloError("it does not speak TLS")
+        body = receive(number(head[3:]))
+        if head[0] == ALERT:
+            raise HelloError(f"it refused the offer with TLS alert {body[-1]}")
+        message += body
+    return message[: 4 + number(message[1:4])]
+
+
+def read_offer(connection: socket.socket) -> Offer:
+    rest = read_message(connection)[38:]
+    for width in 1, 2, 1:  # the session, the cipher suites, the compression methods
+        rest = take(rest, width)[1]
+    extensions = tagged(rest[2:])
+    listed = extensions.get(GROUPS, b"")[2:]
+    groups = tuple(group for (group,) in struct.iter_unpack(">H", listed))
+    return Offer(groups, tuple(tagged(extensions.get(KEY_SHARE, b"")[2:])))
+
+
+def ask_as_browser(connection: socket.socket, server_name: bytes = b"") -> Answer:
+    connection.sendall(browser_hello(server_name))
+    message = read_message(connection)
+    if message[0] != SERVER_HELLO:
+        raise HelloError("it did not answer with a ServerHello")
+    after_session = take(message[38:], 1)[1]
+    share = tagged(after_session[5:]).get(KEY_SHARE)
+    return Answer(number(share[:2]) if share else None, message[6:38] == RETRY_RANDOM)

@@ -1,0 +1,212 @@
+"""Finds out what a configuration really does, by running OpenSSL under it."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import select
+import socket
+import sys
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from briskctl import files, hello, syntax
+from briskctl.counters import read_counters
+from briskctl.files import Root
+from briskctl.hello import Answer, HelloError, Offer
+from briskctl.host import SECONDS, STOCK, Host, run
+from briskctl.report import Refusal
+from briskctl.wiring import Wiring
+
+MAX_SOCKET_FOLDER = 70  # a socket's whole path may have 107 bytes
+
+
+@dataclass(frozen=True)
+class Loaded:
+    """brisk's account of itself. Asking for it runs the self-tests."""
+
+    version: str
+    status: str
+
+    def part(self, name: str) -> str:
+        match = re.search(rf"(?:^|; ){name} ([^;]*)", self.status)
+        return match[1] if match else ""
+
+    @property
+    def backend(self) -> str:
+        return self.part("backend").partition(",")[0]
+
+    @property
+    def algorithms(self) -> list[str]:
+        return self.part("algorithms").split()
+
+    @property
+    def failed_self_tests(self) -> list[str]:
+        return self.part("backend").split(", but ")[1:]
+
+    @property
+    def complaints(self) -> list[str]:
+        return self.status.split("; ignored ")[1:]
+
+
+@dataclass(frozen=True)
+class Handshake:
+    error: str = ""
+    browser: Answer | None = None
+    operations: int | None = None  # brisk's, in the server; None if they cannot be read
+
+
+def reason_in(output: str) -> str:
+    """OpenSSL's first errors, without their codes and source lines."""
+    found = re.findall(r":error:\w+:[^:]*:[^:]*:([^:]*):[^:]*:\d+:(.*)", output)
+    reasons = [": ".join(filter(None, parts)) for parts in found[:2]]
+    return "; ".join(reasons) or output.strip().rpartition("\n")[2] or "no reason given"
+
+
+class Lab:
+    """A private folder in which configurations are tried."""
+
+    def __init__(self, host: Host, root: Root, folder: Path) -> None:
+        self.host, self.root, self.folder = host, root, folder
+        self.probes: dict[str, Probe] = {}
+
+    @cached_property
+    def identity(self) -> Path:
+        path, request = self.folder / "identity.pem", self.folder / "request.cnf"
+        request.write_text("[req]\ndistinguished_name = name\n[name]\n")
+        made = self.host.run(
+            *(STOCK, "req", "-x509", "-config", request, "-subj", "/CN=briskctl", "-nodes"),
+            *("-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-keyout", "-"),
+        )
+        if made.returncode:
+            raise Refusal(f"cannot make a certificate for the trial: {reason_in(made.stderr)}")
+        path.write_text(made.stdout)
+        return path
+
+    def probe(self, path: Path, text: str) -> Probe:
+        """Tries `text` as the content of `path`."""
+        if not self.root.is_live:
+            text = self.seen_from_outside(syntax.parse(path, text, self.root))
+        if text not in self.probes:
+            trial = self.folder / f"{len(self.probes)}.cnf"
+            trial.write_bytes(files.encode(text))
+            self.probes[text] = Probe(self, trial)
+        return self.probes[text]
+
+    def seen_from_outside(self, config: syntax.Config) -> str:
+        """OpenSSL knows nothing of the root, so it gets the root's includes and modules."""
+        for provider in Wiring(config).providers:
+            if module := provider.setting("module"):
+                file = str(self.host.module_file(module.value, self.root))
+                config.sections[provider.section][module.key] = syntax.Entry(module.key, file, "")
+        return config.flattened()
+
+
+@contextmanager
+def open_lab(host: Host, root: Root) -> Iterator[Lab]:
+    parent = "/tmp" if len(files.encode(tempfile.gettempdir())) > MAX_SOCKET_FOLDER else None
+    with tempfile.TemporaryDirectory(prefix="briskctl-", dir=parent) as folder:
+        yield Lab(host, root, Path(folder))
+
+
+class Probe:
+    """Each fact is measured when it is first wanted."""
+
+    def __init__(self, lab: Lab, config: Path) -> None:
+        self.lab, self.host, self.config = lab, lab.host, config
+
+    @cached_property
+    def listing(self) -> tuple[str, str]:
+        """The providers' descriptions, and why OpenSSL rejects the configuration if it does."""
+        result = self.host.run(self.config, "list", "-providers", "-verbose")
+        if result.returncode < 0:
+            return "", f"openssl died of signal {-result.returncode}"
+        return result.stdout, reason_in(result.stderr) if result.returncode else ""
+
+    @property
+    def error(self) -> str:
+        return self.listing[1]
+
+    @property
+    def providers(self) -> dict[str, dict[str, str]]:
+        return {
+            name: dict(re.findall(r"(?m)^    (\w[\w ]*): (.*)", body))
+            for name, body in re.findall(r"(?m)^  (\S+)\n((?:    .*\n)*)", self.listing[0])
+        }
+
+    @property
+    def brisk_name(self) -> str | None:
+        """A configuration may load brisk under any name."""
+        return next(
+            (n for n, facts in self.providers.items() if facts.get("name") == "brisk"), None
+        )
+
+    @property
+    def brisk(self) -> Loaded | None:
+        facts = self.providers.get(self.brisk_name or "")
+        return Loaded(facts.get("version", ""), facts.get("build info", "")) if facts else None
+
+    def winners(self, algorithms: Iterable[str]) -> dict[str, str | None]:
+        """The provider that serves each algorithm."""
+        if not self.host.libcrypto:
+            raise Refusal(f"{self.host.program} does not use a shared libcrypto, as brisk does")
+        script = str(Path(__file__).with_name("fetch.py"))
+        result = run([sys.executable, "-IS", script, self.host.libcrypto, *algorithms], self.config)
+        if result.returncode:
+            raise Refusal(f"cannot ask {self.host.libcrypto}: {reason_in(result.stderr)}")
+        found = json.loads(result.stdout)
+        return {k: "brisk" if v and v == self.brisk_name else v for k, v in found.items()}
+
+    @cached_property
+    def offer(self) -> Offer | None:
+        """What a client sends; None if it cannot even start."""
+        address = self.config.with_suffix(".client")
+        with socket.socket(socket.AF_UNIX) as listener:
+            listener.bind(str(address))
+            listener.listen()
+            with self.host.start(self.config, "s_client", "-unix", address) as client:
+                assert client.stdout
+                output = client.stdout.fileno()
+                while ready := select.select([listener.fileno(), output], [], [], SECONDS)[0]:
+                    if listener.fileno() in ready:
+                        with listener.accept()[0] as link, suppress(HelloError, OSError):
+                            return hello.read_offer(link)
+                        break
+                    if not os.read(output, 4096):
+                        break
+        return None
+
+    @cached_property
+    def handshake(self) -> Handshake:
+        """A whole handshake between two processes, and then a browser's offer."""
+        address = self.config.with_suffix(".server")
+        arguments = ("s_server", "-www", "-unix", address, "-cert", self.lab.identity)
+        with self.host.start(self.config, *arguments) as server:
+            assert server.stdout
+            output = b""
+            while not re.search(rb"(?m)^ACCEPT.*\n", output):
+                ready = select.select([server.stdout], [], [], SECONDS)[0]
+                more = os.read(server.stdout.fileno(), 4096) if ready else b""
+                if not more:
+                    return Handshake(reason_in(output.decode(errors="replace")))
+                output += more
+            client = self.host.run(self.config, "s_client", "-brief", "-unix", address)
+            if "CONNECTION ESTABLISHED" not in client.stderr:
+                return Handshake(reason_in(client.stderr))
+            browser = operations = None
+            with suppress(OSError, ValueError):
+                counts = read_counters(server.pid)
+                operations = sum(n for name, n in counts.items() if is_operation(name))
+            with socket.socket(socket.AF_UNIX) as link, suppress(HelloError, OSError):
+                link.connect(str(address))
+                browser = hello.ask_as_browser(link)
+            return Handshake("", browser, operations)
+
+
+def is_operation(counter: str) -> bool:
+    return counter.count(".") == 1 and ".store_" not in counter and "warmup." not in counter

@@ -1,0 +1,70 @@
+"""What a command has to say, for people and for scripts."""
+
+from __future__ import annotations
+
+import json
+import sys
+from dataclasses import asdict, dataclass, field
+from enum import IntEnum
+from typing import Any
+
+
+class Exit(IntEnum):
+    OK = 0
+    UNHEALTHY = 1
+    USAGE = 2
+    REFUSED = 3
+
+
+class Refusal(Exception):
+    """The command cannot go on; the message names the cause."""
+
+
+@dataclass(frozen=True)
+class Finding:
+    code: str  # stable, for scripts
+    cause: str
+    cure: str
+    fatal: bool = True
+
+    def __str__(self) -> str:
+        return f"{'problem' if self.fatal else 'warning'}: {self.cause}\n  cure: {self.cure}"
+
+
+def printable(text: str) -> str:
+    """Text from files and processes must not drive the terminal."""
+    return "".join(c if c.isprintable() or c in "\n\t" else "?" for c in text.replace("\r\n", "\n"))
+
+
+@dataclass
+class Report:
+    """Prints text as it comes, or else one JSON object at the end."""
+
+    as_json: bool
+    facts: dict[str, Any] = field(default_factory=dict)
+    findings: list[Finding] = field(default_factory=list)
+
+    def say(self, text: str) -> None:
+        if not self.as_json:
+            print(printable(text), flush=True)
+
+    def add(self, *findings: Finding) -> None:
+        for finding in findings:
+            self.findings.append(finding)
+            self.say(str(finding))
+
+    def warn(self, code: str, cause: str, cure: str) -> None:
+        self.add(Finding(code, cause, cure, fatal=False))
+
+    def finish(self) -> Exit:
+        healthy = not any(finding.fatal for finding in self.findings)
+        if self.as_json:
+            findings = [asdict(finding) for finding in self.findings]
+            print(json.dumps({"ok": healthy, **self.facts, "findings": findings}), flush=True)
+        return Exit.OK if healthy else Exit.UNHEALTHY
+
+    def refuse(self, cause: str) -> Exit:
+        if self.as_json:
+            print(json.dumps({"ok": False, "error": cause}))
+        print(printable(f"briskctl: {cause}"), file=sys.stderr)
+        return Exit.REFUSED

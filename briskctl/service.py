@@ -1,0 +1,115 @@
+"""One systemd service's own configuration, and the drop-in that points at it."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import stat
+import zlib
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from briskctl import files, marks
+from briskctl.files import Root
+from briskctl.report import Refusal
+
+UNIT_FOLDERS = ("/etc/systemd/system", "/usr/lib/systemd/system", "/lib/systemd/system")
+DROP_IN = "brisk.conf"
+RECORD = f"{marks.MARK} {marks.FORMAT}: "
+UNBOUND_PROFILE = "/etc/apparmor.d/usr.sbin.unbound"
+NAME = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_.@:-]{0,199}")
+
+
+@dataclass(frozen=True)
+class Record:
+    """What `enable` did, kept in a comment of the drop-in."""
+
+    source: str  # the configuration that was copied
+    checksum: int  # of its text without marked blocks
+    nginx_config: str | None
+
+
+def checksum(text: str) -> int:
+    return zlib.crc32(files.encode(text))
+
+
+def stored(path: Path, root: Root) -> str:
+    """A path for a record: relative to the root, so that it holds inside an image too."""
+    return str(path.relative_to(root.folder) if path.is_relative_to(root.folder) else path)
+
+
+class Service:
+    def __init__(self, name: str, root: Root) -> None:
+        if not NAME.fullmatch(name):
+            raise Refusal(f"{name!r} is not a service's name: use letters, digits and _.@:-")
+        self.name, self.root = name.removesuffix(".service"), root
+        self.unit = f"{self.name}.service"
+        # Debian's AppArmor profile lets unbound read its own folder and little else.
+        folder = "/etc/unbound/brisk" if self.is_a("unbound") else "/etc/brisk"
+        self.config_name = f"{folder}/{self.name}.cnf"
+        self.config = root.locate(self.config_name)
+        self.drop_in = root.locate(f"{UNIT_FOLDERS[0]}/{self.unit}.d/{DROP_IN}")
+
+    def is_a(self, program: str) -> bool:
+        return re.split(r"[-@.]", self.name)[0] == program
+
+    def drop_in_text(self, record: Record) -> str:
+        return (
+            f"# `briskctl disable --service {self.name}` removes this file.\n"
+            f"{RECORD}{json.dumps(asdict(record))}\n"
+            f"[Service]\nEnvironment=OPENSSL_CONF={self.config_name}\n"
+        )
+
+    def record(self) -> Record | None:
+        """None unless briskctl wrote the drop-in."""
+        text = files.read_if_present(self.drop_in) or ""
+        marks.require_known_format(self.drop_in, text)
+        match = re.search(rf"(?m)^{RECORD}(.*)", text)
+        try:
+            return Record(**json.loads(match[1])) if match else None
+        except (TypeError, ValueError):
+            raise Refusal(f"{self.drop_in}: the `{RECORD.strip()}` line is damaged") from None
+
+    def recorded(self, name: str) -> Path:
+        return self.root.given(self.root.folder / name)
+
+    def unit_files(self) -> Iterator[Path]:
+        """The unit and its drop-ins, but for ours."""
+        for folder in UNIT_FOLDERS:
+            for unit in sorted({self.unit, re.sub(r"@.*", "@.service", self.unit)}):
+                drop_ins = sorted(self.root.locate(f"{folder}/{unit}.d").glob("*.conf"))
+                for path in map(self.root.given, [self.root.locate(f"{folder}/{unit}"), *drop_ins]):
+                    if path.is_file() and path != self.drop_in:
+                        yield path
+
+    def require_variable_to_work(self) -> None:
+        """Refuses a service that sets OPENSSL_CONF itself, or would ignore it."""
+        for path in self.unit_files():
+            text = files.read(path)
+            if re.search(r"(?m)^\s*Environment\s*=.*\bOPENSSL_CONF=", text):
+                raise Refusal(
+                    f"{path} already sets OPENSSL_CONF; run `briskctl enable --config` on that file"
+                )
+            for name in re.findall(r"(?m)^\s*ExecStart\s*=\s*[-@:+!]*(/\S+)", text):
+                if is_privileged(self.root.locate(name)):
+                    raise Refusal(
+                        f"{name} is set-uid or has file capabilities, so it ignores OPENSSL_CONF;"
+                        " run `briskctl enable` without --service"
+                    )
+
+
+def is_privileged(program: Path) -> bool:
+    try:
+        has_bits = program.stat().st_mode & (stat.S_ISUID | stat.S_ISGID)
+        return bool(has_bits) or "security.capability" in os.listxattr(program)
+    except OSError:
+        return False
+
+
+def enabled_services(root: Root) -> list[Service]:
+    drop_ins = sorted(root.locate(UNIT_FOLDERS[0]).glob(f"*.service.d/{DROP_IN}"))
+    names = [path.parent.name.removesuffix(".d") for path in drop_ins]
+    services = [Service(name, root) for name in names if NAME.fullmatch(name)]
+    return [service for service in services if service.record()]

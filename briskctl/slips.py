@@ -1,0 +1,186 @@
+"""The known slips in a configuration, each with its cause and its cure."""
+
+from __future__ import annotations
+
+import difflib
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from briskctl import VERSION, groups
+from briskctl.plan import GROUPS_KEY, LATER_GROUPS_KEY
+from briskctl.probe import Loaded, Probe
+from briskctl.report import Finding
+from briskctl.syntax import DEFAULT, Entry
+from briskctl.trial import why_not_loaded
+from briskctl.wiring import HONOURS_ACTIVATE_OFF, PREFERENCE, Wiring
+
+# Those of runtime/settings.c.
+SETTINGS = (
+    "backend",
+    "algorithms",
+    "keystore",
+    "warmup",
+    "warmup_low",
+    "warmup_high",
+    "warmup_period",
+)
+PROVIDER_KEYS = ("module", "activate", "identity", "soft_load")
+INIT_KEYS = ("providers", "alg_section", "ssl_conf", "engines", "oid_section", "random")
+RUN_ENABLE = "run `briskctl enable`"
+
+
+def misspelt(entry: Entry, known: tuple[str, ...], cutoff: float) -> Iterator[Finding]:
+    """With a cutoff of 0, every unknown key counts; otherwise only a near miss."""
+    if entry.key not in known and difflib.get_close_matches(entry.key.lower(), known, 1, cutoff):
+        close = difflib.get_close_matches(entry.key.lower(), known, 1)
+        cure = f"write `{close[0]}`" if close else f"use one of {', '.join(known)}"
+        yield Finding("misspelt-setting", f"{entry.place}: {entry.key} is not a setting", cure)
+
+
+def spelling(wiring: Wiring) -> Iterator[Finding]:
+    for entry in wiring.brisk.entries if wiring.brisk else []:
+        if entry.command not in PROVIDER_KEYS:
+            yield from misspelt(entry, SETTINGS + PROVIDER_KEYS, 0)
+    for section, known in (
+        (DEFAULT, ("openssl_conf",)),
+        (wiring.init, INIT_KEYS),
+        (wiring.algorithm_section, ("default_properties",)),
+        (wiring.ssl_section, ("system_default",)),
+    ):
+        for entry in wiring.config.entries(section):
+            if "." not in entry.key:
+                yield from misspelt(entry, known, 0.9)
+
+
+def references(wiring: Wiring) -> Iterator[Finding]:
+    """Sections that are named but absent, and sections that matter but are never named."""
+    config = wiring.config
+    links = [
+        config.entry(DEFAULT, "openssl_conf"),
+        config.entry(wiring.ssl_section, "system_default"),
+    ]
+    links += [entry for entry in config.entries(wiring.init) if entry.key in INIT_KEYS]
+    for link in filter(None, links + [provider.reference for provider in wiring.providers]):
+        if link.value not in config.sections:
+            cause = f"{link.place}: there is no section [{link.value}]"
+            yield Finding("missing-section", cause, "add it, or correct the name")
+
+    ssl_users = {entry.value for entry in config.entries(wiring.ssl_section)}
+    named = {entry.value for section in config.sections for entry in config.entries(section)}
+    for section, entries in config.sections.items():
+        for key, entry in entries.items():
+            if key == "openssl_conf" and section != DEFAULT and wiring.init is None:
+                cure = "move that line above the first section"
+            elif key == "providers" and wiring.provider_section is None:
+                cure = f"put `openssl_conf = {section}` above the first section"
+            elif key == "brisk" and not wiring.brisk and section != wiring.section_of("engines"):
+                cure = f"put `providers = {section}` in the section that openssl_conf names"
+            elif key == "module" and entry.value.endswith("brisk.so") and section not in named:
+                cure = f"put `brisk = {section}` in the section that `providers` names"
+            elif (
+                key == "default_properties" and "brisk" in entry.value and not wiring.prefers_brisk
+            ):
+                cure = f"put `alg_section = {section}` in the section that openssl_conf names"
+            elif entry.command == "Groups" and "MLKEM" in entry.value and not ssl_users:
+                cure = f"name it through `ssl_conf` and `system_default = {section}`"
+            else:
+                continue
+            cause = f"{entry.place}: OpenSSL never reaches {key} in the section [{section}]"
+            yield Finding("unreferenced-section", cause, f"{cure}, or {RUN_ENABLE}")
+
+
+def includes(wiring: Wiring) -> Iterator[Finding]:
+    for entry in wiring.config.includes:
+        if not os.path.isabs(entry.value):
+            cause = f"{entry.place}: each program looks for {entry.value} in its own working folder"
+        elif entry in wiring.config.skipped_includes:
+            cause = f"{entry.place}: OpenSSL skips {entry.value} without a word"
+        else:
+            continue
+        yield Finding("include", cause, "give the absolute path of a file", fatal=False)
+
+
+def loading(path: Path, wiring: Wiring, probe: Probe) -> Iterator[Finding]:
+    brisk, host = wiring.brisk, probe.host
+    if probe.error:
+        yield Finding("rejected", f"OpenSSL rejects {path}: {probe.error}", "correct that line")
+    elif "default" not in probe.providers:
+        yield Finding(
+            "default-inactive",
+            "the default provider is not active, so programs such as sshd and nginx cannot start",
+            f"list it beside the other providers, with `activate = 1`, or {RUN_ENABLE}",
+        )
+    if not brisk:
+        if not probe.brisk:
+            yield Finding("not-enabled", f"{path} does not load brisk", RUN_ENABLE)
+        return
+    activate = brisk.setting("activate")
+    place = (brisk.setting("module") or brisk.reference).place
+    file = host.module_file(brisk.module, probe.lab.root)
+    if probe.brisk:
+        if activate and not brisk.is_switched_on:
+            cause = f"{activate.place}: this OpenSSL activates brisk whatever the value"
+            yield Finding("activate-ignored", cause, "to turn it off, delete the line", fatal=False)
+    elif not activate or (not brisk.is_switched_on and host.version >= HONOURS_ACTIVATE_OFF):
+        cause = f"{(activate or brisk.reference).place}: brisk is listed but not activated"
+        yield Finding("not-activated", cause, f"put `activate = 1` in [{brisk.section}]")
+    elif not probe.error or not file.is_file():
+        cause = f"{place}: cannot load the module {file}: {why_not_loaded(probe.lab, file)}"
+        yield Finding("module", cause, f"give the absolute path of brisk.so, or {RUN_ENABLE}")
+
+
+def health(brisk: Loaded) -> Iterator[Finding]:
+    for failure in brisk.failed_self_tests:
+        yield Finding("self-test", failure, "rebuild brisk, and report it if that does not help")
+    for complaint in brisk.complaints:
+        yield Finding("bad-setting", f"brisk ignored {complaint}", "correct the value")
+    if brisk.version != VERSION:
+        cause = f"the module is version {brisk.version}, and briskctl is {VERSION}"
+        yield Finding("version", cause, "install both from one release", fatal=False)
+
+
+def preference(wiring: Wiring, lost: list[str]) -> Iterator[Finding]:
+    """`lost` lists what brisk offers but does not serve."""
+    if wiring.fips_line:
+        cause = f"{wiring.fips_line.place}: FIPS mode is configured, and brisk is not validated"
+        yield Finding("fips", cause, "run `briskctl disable`")
+    elif not wiring.prefers_brisk:
+        yield Finding(
+            "no-default-properties",
+            "default_properties does not prefer brisk, so it is loaded but may never be used",
+            f"add `{PREFERENCE}` to default_properties in the alg_section, or {RUN_ENABLE}",
+        )
+    elif lost and wiring.properties:
+        cause = f"{wiring.properties.place}: brisk does not get to serve {', '.join(lost)}"
+        yield Finding("not-preferred", cause, "remove the clause that prefers another provider")
+
+
+def tls(wiring: Wiring, probe: Probe, brisk: Loaded) -> Iterator[Finding]:
+    lines, offer, version = wiring.group_lines, probe.offer, probe.host.version
+    keys = [line.key for line in lines]
+    if version >= groups.HAS_HYBRID and keys[-1:] == [GROUPS_KEY]:
+        cause = f"{lines[-1].place}: this line is for an older OpenSSL, and hides better defaults"
+        yield Finding("outdated-groups", cause, RUN_ENABLE, fatal=False)
+    elif (
+        len(keys) > 1 and keys[-1] == GROUPS_KEY and not lines[-1].value.startswith(lines[-2].value)
+    ):
+        cause = f"{lines[-1].place}: this fixed list overrules yours at {lines[-2].place}"
+        yield Finding("fixed-groups", cause, f"{RUN_ENABLE} whenever yours changes", fatal=False)
+    if not offer or groups.HYBRID in offer.groups or "x25519mlkem768" not in brisk.algorithms:
+        return
+    lines = [line for line in lines if line.key != LATER_GROUPS_KEY]
+    if not offer.shares:
+        cause = "the configuration turns TLS 1.3 off, and with it the hybrid group"
+        yield Finding("no-tls13", cause, "raise MaxProtocol", fatal=False)
+    elif not lines:
+        cause = f"OpenSSL {probe.host.release} offers X25519MLKEM768 only with a Groups line"
+        yield Finding("no-groups", cause, RUN_ENABLE)
+    elif "x25519mlkem768" in lines[-1].value.lower():
+        cause = f"{lines[-1].place}: OpenSSL drops this whole Groups line"
+        yield Finding("groups-dropped", cause, "remove unknown and repeated groups, and any `?`")
+    else:
+        fixable = version < groups.HAS_HYBRID and groups.X25519 in offer.groups
+        cause = f"{lines[-1].place}: this Groups line leaves X25519MLKEM768 out"
+        cure = RUN_ENABLE if fixable else "add it, unless that is your policy"
+        yield Finding("no-hybrid", cause, cure, fatal=fixable)

@@ -1,0 +1,202 @@
+"""`briskctl status`."""
+
+from __future__ import annotations
+
+import itertools
+import sys
+import time
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from briskctl import VERSION, processes
+from briskctl.counters import DELETED, read_areas
+from briskctl.processes import Process
+from briskctl.report import Exit, Finding, Refusal, Report
+
+CLEAR_SCREEN = "\033[H\033[2J"
+
+
+@dataclass
+class Server:
+    """A process and its workers, with their counters summed."""
+
+    name: str
+    service: str
+    pids: list[int] = field(default_factory=list)
+    loaded: list[int] = field(default_factory=list)
+    stale: list[int] = field(default_factory=list)
+    unreadable: dict[int, str] = field(default_factory=dict)
+    modules: set[str] = field(default_factory=set)
+    versions: set[str] = field(default_factory=set)
+    warmup: set[str] = field(default_factory=set)
+    counts: Counter[tuple[str, ...]] = field(default_factory=Counter)
+    gauges: Counter[str] = field(default_factory=Counter)
+
+    def add(self, process: Process) -> None:
+        areas = []
+        try:
+            areas = read_areas(process.pid, process.mappings or [])
+        except PermissionError:
+            self.unreadable[process.pid] = "you have no right to inspect it"
+        except (OSError, ValueError) as error:
+            if not processes.is_running(process.pid):
+                return
+            self.unreadable[process.pid] = str(error)
+        self.pids.append(process.pid)
+        self.loaded += [process.pid] * bool(process.modules)
+        self.modules.update(process.modules)
+        replaced = any(module.endswith(DELETED) for module in process.modules)
+        if replaced or any(area.release != VERSION for area in areas):
+            self.stale.append(process.pid)
+        for area in areas:
+            self.versions.add(area.release)
+            self.warmup.add(area.warmup)
+            self.counts.update(area.counts)
+            self.gauges.update(area.gauges)
+
+    @property
+    def title(self) -> str:
+        unit = f", {self.service}" if self.service != self.name else ""
+        return f"{self.name} ({' '.join(map(str, self.pids))}{unit})"
+
+    @property
+    def operations(self) -> dict[str, Counter[str]]:
+        """By algorithm, over all back ends."""
+        table: dict[str, Counter[str]] = {}
+        for (algorithm, operation, _), count in self.counts.items():
+            table.setdefault(algorithm, Counter())[operation] += count
+        return dict(sorted(table.items()))
+
+    @property
+    def backends(self) -> list[str]:
+        # The key derivation is plain C on every back end.
+        return sorted({backend for name, _, backend in self.counts if name != "tls13-kdf"})
+
+    def facts(self) -> dict[str, Any]:
+        return {
+            "name": self.name,
+            "service": self.service,
+            "pids": self.pids,
+            "loaded": self.loaded == self.pids,
+            "stale": bool(self.stale),
+            "modules": sorted(self.modules),
+            "versions": sorted(self.versions),
+            "backends": self.backends,
+            "warmup": sorted(self.warmup),
+            "operations": self.operations,
+            "gauges": self.gauges,
+        }
+
+    def lines(self, earlier: Server | None, seconds: float) -> Iterator[str]:
+        if not self.loaded:
+            yield f"{self.title}: no brisk"
+            return
+        release = ", ".join([*sorted(self.versions), *self.backends, *["stale"] * bool(self.stale)])
+        yield f"{self.title}: brisk {release}"
+        yield from (f"  {'module':20}{module}" for module in sorted(self.modules))
+        before = earlier.operations if earlier else {}
+        for algorithm, counts in self.operations.items():
+            growth = counts - before.get(algorithm, Counter())
+            cells = [
+                f"{name} {count}" + (f" ({growth[name] / seconds:.0f}/s)" if earlier else "")
+                for name, count in counts.items()
+            ]
+            yield f"  {algorithm:20}{', '.join(cells)}"
+        if self.warmup:
+            gauges = [f"{name.removeprefix('warmup.')} {n}" for name, n in self.gauges.items()]
+            shown = gauges if self.warmup != {"off"} else []
+            yield f"  {'warm-up thread':20}{', '.join([*sorted(self.warmup), *shown])}"
+
+    def findings(self, wanted: bool) -> Iterator[Finding]:
+        if self.stale:
+            cause = f"{self.title} runs a module that is deleted, replaced or of another release"
+            yield Finding("stale", cause, "restart it; a reload keeps the old module")
+        if self.loaded != self.pids and (wanted or self.loaded):
+            lacking = " ".join(str(pid) for pid in self.pids if pid not in self.loaded)
+            cause = f"{self.name} does not have brisk loaded in process {lacking}"
+            yield Finding("not-loaded", cause, "run `briskctl check`, then restart it")
+        for pid, reason in self.unreadable.items():
+            cause = f"cannot read the counters of process {pid}: {reason}"
+            yield Finding("unreadable", cause, "run the module's own briskctl as root", fatal=False)
+
+
+def summed(family: list[Process]) -> Server:
+    leader = family[0]
+    server = Server(leader.name, leader.unit or leader.name)
+    for process in family:
+        server.add(process)
+    return server
+
+
+def chosen_families(everyone: dict[int, Process], pids: list[int]) -> list[list[Process]]:
+    """The given processes, each with its workers."""
+    for pid in pids:
+        if pid not in everyone:
+            raise Refusal(f"there is no process {pid}")
+        if everyone[pid].mappings is None:
+            raise Refusal(f"you have no right to inspect process {pid}; run briskctl as root")
+    chosen = {pid: everyone[pid] for pid in pids}
+    while workers := {
+        p.pid: p
+        for p in everyone.values()
+        if p.pid not in chosen
+        and p.parent in chosen
+        and p.name == chosen[p.parent].name
+        and p.mappings
+    }:
+        chosen.update(workers)
+    return processes.families(chosen.values())
+
+
+def survey(report: Report, pids: list[int]) -> list[Server]:
+    everyone = processes.running()
+    if pids:
+        families = chosen_families(everyone, pids)
+    else:
+        families = processes.families(p for p in everyone.values() if p.libcrypto or p.modules)
+        report.facts["uninspected"] = sum(p.mappings is None for p in everyone.values())
+    return [server for server in map(summed, families) if server.pids]
+
+
+def show(
+    report: Report, servers: list[Server], wanted: bool, earlier: list[Server], seconds: float
+) -> Exit:
+    report.facts["servers"] = [server.facts() for server in servers]
+    for server in servers:
+        before = next((old for old in earlier if old.pids[0] == server.pids[0]), None)
+        report.say("\n".join(server.lines(before, seconds)))
+    for server in servers:
+        report.add(*server.findings(wanted))
+    if hidden := report.facts.get("uninspected"):
+        cause = f"you have no right to inspect {hidden} other processes"
+        report.warn("uninspected", cause, "run briskctl as root to see them")
+    if not wanted and not any(server.loaded for server in servers):
+        cause = "no running process has brisk loaded"
+        report.add(Finding("not-loaded", cause, "run `briskctl check`, then restart the services"))
+    return report.finish()
+
+
+def samples(count: int | None, interval: float) -> Iterator[float]:
+    """Yields the seconds since the last sample. A count of None has no end."""
+    last = time.monotonic()
+    for index in itertools.islice(itertools.count(), count):
+        if index:
+            time.sleep(interval)
+        now = time.monotonic()
+        yield now - last
+        last = now
+
+
+def status(pids: list[int], as_json: bool, count: int | None, interval: float) -> Exit:
+    earlier: list[Server] = []
+    code = Exit.OK
+    for seconds in samples(count, interval):
+        report = Report(as_json)
+        servers = survey(report, pids)
+        if count != 1 and not as_json:
+            print(CLEAR_SCREEN * sys.stdout.isatty() + time.strftime("%H:%M:%S"))
+        code = show(report, servers, bool(pids), earlier, seconds)
+        earlier = servers
+    return code
