@@ -36,15 +36,12 @@ all: have-openssl $(BUILD)/libbrisk.a
 
 MACHINE := $(shell $(CC) -dumpmachine 2>/dev/null)
 X86_64 := $(filter x86_64-%,$(MACHINE))
-LEVELS := portable $(if $(X86_64),avx2 avx512) $(if $(filter aarch64-%,$(MACHINE)),aarch64)
-
-# A file gets these only if it lies in a folder of that name.
-FLAGS_avx2 := -mavx2 -mbmi -mbmi2 -madx -mpopcnt
-AVX512 := -mavx512f -mavx512bw -mavx512vl -mavx512dq -mavx512ifma -mavx512vbmi -mavx512vbmi2
-FLAGS_avx512 := $(FLAGS_avx2) $(if $(MODEL),-Wno-psabi,$(AVX512))
-
-HARDENING := -fstack-protector-strong -fstack-clash-protection $(if $(X86_64),-fcf-protection) \
+# Each platform adds its folders to LEVELS. A file in the folder NAME gets the flags FLAGS_NAME.
+LEVELS := portable
+HARDENING := -fstack-protector-strong -fstack-clash-protection \
 	$(if $(findstring FORTIFY,$(CPPFLAGS) $(CFLAGS)),,-U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=2)
+include $(wildcard kernels/base/*/platform.mk)
+
 SOURCE_FLAGS := -std=gnu11 -D_GNU_SOURCE -I. -Ikernels -Ikernels/include \
 	$(if $(OPENSSL_PREFIX),-isystem $(OPENSSL_PREFIX)/include) $(if $(MODEL),-DBRISK_MODEL) \
 	-Wall -Wextra -Wshadow -Wmissing-prototypes
@@ -87,8 +84,8 @@ PROVIDER_FILES := brisk.so openssl.cnf
 ENGINE_FILES := brisk-engine.so engines/brisk.so openssl-engine.cnf
 all: $(addprefix $(BUILD)/,$(if $(NO_PROVIDERS),,$(PROVIDER_FILES)) $(if $(NO_ENGINES),,$(ENGINE_FILES)))
 
-objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(sort $(wildcard $(1))))
-KERNELS := $(call objects,kernels/*/*.c $(LEVELS:%=kernels/*/%/*.c))
+objects = $(patsubst %,$(BUILD)/obj/%.o,$(basename $(sort $(wildcard $(1)))))
+KERNELS := $(call objects,kernels/*/*.c $(LEVELS:%=kernels/*/%/*.[cS]))
 RUNTIME := $(call objects,runtime/*.c)
 PROVIDER := $(call objects,provider/*.c)
 ENGINE := $(call objects,engine/*.c engine/openssl$(if $(NO_PROVIDERS),1,3)/*.c)
@@ -101,9 +98,14 @@ $(BUILD)/flags: export FLAGS = $(COMPILE) $(LINK) $(LIBCRYPTO)
 $(BUILD)/flags: FORCE
 	@$(REQUIRE_COMPILER) mkdir -p $(@D) && echo "$$FLAGS" | { $(UPDATE); }
 
+define COMPILE_ONE
+@mkdir -p $(@D)
+$(COMPILE) $(FLAGS_$(notdir $(<D))) -MMD -MP -c $< -o $@
+endef
 $(BUILD)/obj/%.o: %.c $(BUILD)/flags
-	@mkdir -p $(@D)
-	$(COMPILE) $(FLAGS_$(notdir $(<D))) -MMD -MP -c $< -o $@
+	$(COMPILE_ONE)
+$(BUILD)/obj/%.o: %.S $(BUILD)/flags
+	$(COMPILE_ONE)
 
 $(BUILD)/libbrisk.a: $(KERNELS)
 	rm -f $@ && $(AR) qcs $@ $^

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.builds import LEVELS, built, native_levels
+from tests.builds import ALL_LEVELS, LEVELS, built, native_levels
 
 CYLINDER_BYTES = 16 * 63 * 512
 BOCHS_CONFIG = """
@@ -33,8 +33,7 @@ def pack(level, requests):
     parts = []
     for name, *arguments in requests:
         parts.append(
-            b"%c%b%c%c"
-            % (len(name), name.encode(), [*LEVELS, "aarch64"].index(level), len(arguments))
+            b"%c%b%c%c" % (len(name), name.encode(), ALL_LEVELS.index(level), len(arguments))
         )
         for data in arguments:
             parts += [bytes([isinstance(data, Secret)]), len(data).to_bytes(4, "little"), data]

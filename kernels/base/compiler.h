@@ -2,6 +2,8 @@
 #ifndef BRISK_BASE_COMPILER_H
 #define BRISK_BASE_COMPILER_H
 
+#include "base/levels.h"
+
 #define INLINE static inline __attribute__((always_inline))
 #define NOINLINE __attribute__((noinline))
 #define ALIGNED(bytes) __attribute__((aligned(bytes)))
@@ -19,17 +21,6 @@
 #define SHUFFLE(type, a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
 #else
 #define SHUFFLE(type, a, b, ...) __builtin_shuffle(a, b, (type){__VA_ARGS__})
-#endif
-
-/* The initialiser of a scheme's back ends by level: prefix_portable, prefix_avx2 and so on. The
- * first form is for a scheme whose aarch64 level borrows the portable one. */
-#define BACKENDS_BY_LEVEL(prefix) BACKENDS_WITH_AARCH64(prefix, prefix##_portable)
-#ifdef __x86_64__
-#define BACKENDS_WITH_AARCH64(prefix, arm) {&prefix##_portable, &prefix##_avx2, &prefix##_avx512}
-#elif defined(__AARCH64EL__)
-#define BACKENDS_WITH_AARCH64(prefix, arm) {&prefix##_portable, [BRISK_AARCH64] = &(arm)}
-#else
-#define BACKENDS_WITH_AARCH64(prefix, arm) {&prefix##_portable}
 #endif
 
 /* States a bound at a seam. Compiled only with BRISK_DEBUG, since it may branch on secrets. */

@@ -1,77 +1,24 @@
-#include <brisk/level.h>
+/* Each platform with levels of its own has a cpu.c that detects them. */
+#include "base/levels.h"
 
 const char *brisk_level_name(brisk_level level)
 {
-    static const char *const names[BRISK_LEVEL_COUNT] = {"portable", "avx2", "avx512", "aarch64"};
+    static const char *const names[BRISK_LEVEL_COUNT] = {
+        "portable", "avx2",      "avx512",  "aarch64",     "aarch64-sha3",
+        "riscv",    "riscv-zbb", "riscv-v", "riscv-zbb-v", "cortex-m4"};
     return names[level];
 }
 
-#ifdef __x86_64__
-
-#include <cpuid.h>
-
-/* Register state that the operating system must save, as bits of XCR0. */
-enum { SAVES_YMM = 0x06, SAVES_ZMM = 0xe6 };
-
-/* Built over the model, the avx512 back ends need only what they borrow from avx2. */
-#ifdef BRISK_MODEL
-enum { MODELLED = true };
-#else
-enum { MODELLED = false };
-#endif
-
-static bool has_all(unsigned bits, unsigned wanted)
-{
-    return (bits & wanted) == wanted;
-}
-
+#ifdef ONLY_PORTABLE
 unsigned brisk_cpu_levels(void)
 {
-    unsigned eax, ebx, ecx, edx, saved;
-
-    __cpuid(0, eax, ebx, ecx, edx);
-    if (eax < 7)
-        return 1 << BRISK_PORTABLE;
-    __cpuid(1, eax, ebx, ecx, edx);
-    if (!has_all(ecx, bit_OSXSAVE | bit_AVX | bit_POPCNT))
-        return 1 << BRISK_PORTABLE;
-    __asm__ volatile("xgetbv" : "=a"(saved), "=d"(edx) : "c"(0));
-    __cpuid_count(7, 0, eax, ebx, ecx, edx);
-
-    bool avx2 = has_all(saved, SAVES_YMM) && has_all(ebx, bit_AVX2 | bit_BMI | bit_BMI2 | bit_ADX);
-    bool avx512 =
-        has_all(saved, SAVES_ZMM) &&
-        has_all(ebx, bit_AVX512F | bit_AVX512BW | bit_AVX512VL | bit_AVX512DQ | bit_AVX512IFMA) &&
-        has_all(ecx, bit_AVX512VBMI | bit_AVX512VBMI2);
-    if (!avx2)
-        return 1 << BRISK_PORTABLE;
-    return 1 << BRISK_PORTABLE | 1 << BRISK_AVX2 | (unsigned)(avx512 || MODELLED) << BRISK_AVX512;
+    return 1 << BRISK_PORTABLE;
 }
-
-bool brisk_cpu_sleeps_vectors(void)
-{
-    unsigned eax, ebx, ecx, edx;
-
-    __cpuid(0, eax, ebx, ecx, edx);
-    return ebx == signature_INTEL_ebx && ecx == signature_INTEL_ecx && edx == signature_INTEL_edx;
-}
-
-#else
-
-#ifdef __AARCH64EL__
-enum { IS_AARCH64 = true };
-#else
-enum { IS_AARCH64 = false };
 #endif
 
-unsigned brisk_cpu_levels(void)
-{
-    return 1 << BRISK_PORTABLE | IS_AARCH64 << BRISK_AARCH64;
-}
-
+#ifndef __x86_64__
 bool brisk_cpu_sleeps_vectors(void)
 {
     return false;
 }
-
 #endif

@@ -51,8 +51,8 @@ void brisk_wipe_stack(size_t size);
 
 /* Clears the vector registers that a level uses. For operations made of many back-end calls. */
 void brisk_wipe_registers(brisk_level level);
-void brisk_wipe_registers_portable(void), brisk_wipe_registers_avx2(void),
-    brisk_wipe_registers_avx512(void);
+typedef void register_wipe(void);
+DECLARE_BACKENDS(register_wipe, brisk_wipe_registers)
 
 INLINE void wipe_traces(brisk_level level, size_t stack_size)
 {

@@ -1,10 +1,6 @@
 #include "base/warm.h"
 
-#include <brisk/level.h>
-
-#include "base/compiler.h"
-
-static void brisk_warm_portable(void)
+void brisk_warm_portable(void)
 {
 }
 

@@ -2,6 +2,9 @@
 #ifndef BRISK_BASE_WARM_H
 #define BRISK_BASE_WARM_H
 
-void brisk_warm_avx2(void), brisk_warm_avx512(void);
+#include "base/levels.h"
+
+typedef void warmer(void);
+DECLARE_BACKENDS(warmer, brisk_warm)
 
 #endif

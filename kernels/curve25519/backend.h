@@ -58,8 +58,7 @@ typedef struct {
     void (*evaluate_sum)(point *out, const public_sum *sum);
 } curve25519_backend;
 
-extern const curve25519_backend brisk_curve25519_portable, brisk_curve25519_avx2,
-    brisk_curve25519_avx512;
+DECLARE_BACKENDS(const curve25519_backend, brisk_curve25519)
 
 /* NULL for a level that this build lacks. */
 INLINE const curve25519_backend *backend_at(brisk_level level)

@@ -32,7 +32,7 @@ typedef struct {
     bool prefers_single;
 } keccak_backend;
 
-extern const keccak_backend brisk_keccak_portable, brisk_keccak_avx2, brisk_keccak_avx512;
+DECLARE_BACKENDS(const keccak_backend, brisk_keccak)
 extern const uint64_t brisk_keccak_round_constants[24];
 
 void brisk_keccak_permute_portable(uint64_t state[KECCAK_WORDS]);

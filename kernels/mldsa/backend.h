@@ -69,7 +69,7 @@ typedef struct {
     {sample_uniform, sample_eta2, sample_eta4, ntt,         inverse_ntt, dot,      pack, \
      unpack,         add,         reaches,     power2round, decompose,   make_hint}
 
-extern const mldsa_backend brisk_mldsa_portable, brisk_mldsa_avx2, brisk_mldsa_avx512;
+DECLARE_BACKENDS(const mldsa_backend, brisk_mldsa)
 
 /* For widths that a vector layer cannot move. */
 void brisk_mldsa_pack_portable(uint8_t *bytes, const poly *in, unsigned bits, int32_t top);

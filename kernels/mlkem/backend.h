@@ -73,7 +73,7 @@ typedef struct {
     {sample_uniform,  sample_noise, ntt,    inverse_ntt, prepare,  dot, \
      rescale_and_add, accumulate,   encode, decode,      compress, decompress}
 
-extern const mlkem_backend brisk_mlkem_portable, brisk_mlkem_avx2, brisk_mlkem_avx512;
+DECLARE_BACKENDS(const mlkem_backend, brisk_mlkem)
 
 /* NULL for a level that this build lacks. */
 INLINE const mlkem_backend *mlkem_backend_at(brisk_level level)

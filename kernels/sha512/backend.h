@@ -13,7 +13,7 @@ typedef struct {
     size_t lanes;
 } sha512_backend;
 
-extern const sha512_backend brisk_sha512_portable, brisk_sha512_avx2, brisk_sha512_avx512;
+DECLARE_BACKENDS(const sha512_backend, brisk_sha512)
 
 extern const uint64_t brisk_sha512_initial_chain[8];
 extern const uint64_t brisk_sha512_round_constants[80];

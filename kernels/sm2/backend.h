@@ -34,7 +34,7 @@ typedef struct {
     void (*mul)(u256 *out, const u256 *a, const u256 *b);
 } sm2_backend;
 
-extern const sm2_backend brisk_sm2_portable, brisk_sm2_avx2, brisk_sm2_avx512, brisk_sm2_aarch64;
+DECLARE_BACKENDS(const sm2_backend, brisk_sm2)
 
 /* What avx512 borrows. */
 void brisk_sm2_point_mul_avx2(jacobian *out, const u256 *k, const affine *p);
@@ -47,8 +47,7 @@ bool brisk_sm2_add_any(jacobian *out, const jacobian *a, const jacobian *b);
 /* NULL for a level that this build lacks. */
 INLINE const sm2_backend *sm2_backend_at(brisk_level level)
 {
-    static const sm2_backend *const backends[BRISK_LEVEL_COUNT] =
-        BACKENDS_WITH_AARCH64(brisk_sm2, brisk_sm2_aarch64);
+    static const sm2_backend *const backends[BRISK_LEVEL_COUNT] = BACKENDS_BY_LEVEL(brisk_sm2);
     return backends[level];
 }
 

@@ -96,7 +96,7 @@ static void field(const request *asked)
 static void lanes(const request *asked)
 {
     static probe *const *const probes[BRISK_LEVEL_COUNT] = BACKENDS_BY_LEVEL(lanes_probe);
-    (*probes[asked->level])(asked);
+    (probes[asked->level] != NULL ? *probes[asked->level] : lanes_probe_portable)(asked);
 }
 
 static void scalars(const request *asked)

@@ -1,0 +1,3 @@
+ifneq ($(filter aarch64-%,$(MACHINE)),)
+LEVELS += aarch64
+endif

@@ -1,0 +1,8 @@
+FLAGS_avx2 := -mavx2 -mbmi -mbmi2 -madx -mpopcnt
+AVX512 := -mavx512f -mavx512bw -mavx512vl -mavx512dq -mavx512ifma -mavx512vbmi -mavx512vbmi2
+FLAGS_avx512 := $(FLAGS_avx2) $(if $(MODEL),-Wno-psabi,$(AVX512))
+
+ifneq ($(X86_64),)
+LEVELS += x86-64 avx2 avx512
+HARDENING += -fcf-protection
+endif
