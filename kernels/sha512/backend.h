@@ -4,6 +4,8 @@
 
 #include <brisk/sha512.h>
 
+#include "base/levels.h"
+
 typedef struct {
     /* Folds `count` whole blocks into the chaining value. */
     void (*compress)(uint64_t chain[8], const uint8_t *blocks, size_t count);

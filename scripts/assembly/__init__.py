@@ -1,1 +1,1 @@
-"""Generators of assembly. Each module with an OUTPUTS table maps paths to functions that give their text."""
+"""Generators of assembly. Each module here may have an OUTPUTS table, as scripts.generated says."""
