@@ -81,22 +81,24 @@ static keystore_outcome take_locked(const keystore *store, struct shelf *shelf, 
     bool fresh =
         is_recent(shelf->made.monotonic, now.monotonic) && is_recent(shelf->made.wall, now.wall);
     keystore_outcome outcome = KEYSTORE_HIT;
+    size_t left = *(volatile size_t *)&shelf->left; /* once, since a fork may zero it */
 
-    if (!fresh || shelf->left == 0) {
+    if (!fresh || left == 0) {
         size_t batch =
             next_batch(shelf, fresh, max_batch < store->capacity ? max_batch : store->capacity);
 
-        wipe_pairs(store, shelf, shelf->left);
+        wipe_pairs(store, shelf, left);
         shelf->left = shelf->batch = 0;
         if (!make(context, private_keys, public_keys, batch)) {
             wipe_pairs(store, shelf, batch);
             return KEYSTORE_FAILED;
         }
-        shelf->left = shelf->batch = batch;
+        left = shelf->batch = batch;
         shelf->made = now;
         outcome = KEYSTORE_REFILLED;
     }
-    size_t offset = --shelf->left * STORED_KEY_BYTES;
+    shelf->left = --left;
+    size_t offset = left * STORED_KEY_BYTES;
     memcpy(private_key, private_keys + offset, STORED_KEY_BYTES);
     memcpy(public_key, public_keys + offset, STORED_KEY_BYTES);
     explicit_bzero(private_keys + offset, STORED_KEY_BYTES);
@@ -110,11 +112,19 @@ keystore_outcome keystore_take(keystore *store, size_t max_batch, keypair_maker 
 {
     struct shelf *shelf = store->shelves != NULL ? shelf_at(store, own_slot(&store->slots)) : NULL;
 
-    if (shelf == NULL || atomic_exchange_explicit(&shelf->busy, true, memory_order_acquire))
-        return make(context, private_key, public_key, 1) ? KEYSTORE_BYPASSED : KEYSTORE_FAILED;
+    if (shelf != NULL && !atomic_exchange_explicit(&shelf->busy, true, memory_order_acquire)) {
+        keystore_outcome outcome =
+            take_locked(store, shelf, max_batch, make, context, private_key, public_key);
 
-    keystore_outcome outcome =
-        take_locked(store, shelf, max_batch, make, context, private_key, public_key);
-    atomic_store_explicit(&shelf->busy, false, memory_order_release);
-    return outcome;
+        atomic_signal_fence(memory_order_seq_cst);
+        if (atomic_load_explicit(&shelf->busy, memory_order_relaxed)) {
+            atomic_store_explicit(&shelf->busy, false, memory_order_release);
+            return outcome;
+        }
+        /* The lock is gone, so this is a child that was forked meanwhile: by a signal handler, or
+         * while an async job was paused in the DRBG. Any of these keys may have become zeros. */
+        wipe_pairs(store, shelf, store->capacity);
+        shelf->left = shelf->batch = 0;
+    }
+    return make(context, private_key, public_key, 1) ? KEYSTORE_BYPASSED : KEYSTORE_FAILED;
 }
