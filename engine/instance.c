@@ -123,7 +123,9 @@ bool instance_offers(algorithm_id algorithm)
 bool instance_level(algorithm_id algorithm, brisk_level *level)
 {
     return runtime_level(started, algorithm, level) ||
-           FAIL(SELF_TEST_FAILED, "%s", algorithms[algorithm].name);
+           (runtime_failed_self_test(started, algorithm)
+                ? FAIL(SELF_TEST_FAILED, "%s", algorithms[algorithm].name)
+                : FAIL(OUT_OF_MEMORY, "the self-test of %s", algorithms[algorithm].name));
 }
 
 bool instance_begin(algorithm_id algorithm, operation_id operation, brisk_level *level)

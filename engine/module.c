@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "engine/commands.h"
+#include "engine/errors.h"
 #include "engine/instance.h"
 #include "engine/keypair.h"
 #include "engine/keys.h"
@@ -53,7 +54,7 @@ static int select_asn1_method(ENGINE *engine ossl_unused, EVP_PKEY_ASN1_METHOD *
 
 static int init(ENGINE *engine ossl_unused)
 {
-    return instance_runtime() != NULL;
+    return instance_runtime() != NULL || FAIL(OUT_OF_MEMORY, "starting the engine");
 }
 
 static int destroy(ENGINE *engine ossl_unused)

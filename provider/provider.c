@@ -36,7 +36,9 @@ bool provider_random(const provider *self, uint8_t *out, size_t size)
 bool provider_level(const provider *self, algorithm_id algorithm, brisk_level *level)
 {
     return runtime_level(self->runtime, algorithm, level) ||
-           FAIL(self, SELF_TEST_FAILED, "%s", algorithms[algorithm].name);
+           (runtime_failed_self_test(self->runtime, algorithm)
+                ? FAIL(self, SELF_TEST_FAILED, "%s", algorithms[algorithm].name)
+                : FAIL(self, OUT_OF_MEMORY, "the self-test of %s", algorithms[algorithm].name));
 }
 
 bool provider_begin(const provider *self, algorithm_id algorithm, operation_id operation,

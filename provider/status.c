@@ -94,7 +94,8 @@ static bool get_param(const provider *self, OSSL_PARAM *param)
         return OSSL_PARAM_set_int(param, 1);
     if (strcmp(param->key, OSSL_PROV_PARAM_BUILDINFO) == 0) {
         const char *status = runtime_status(self->runtime);
-        return status != NULL && OSSL_PARAM_set_utf8_ptr(param, status);
+        return (status != NULL || FAIL(self, OUT_OF_MEMORY, "the status")) &&
+               OSSL_PARAM_set_utf8_ptr(param, status);
     }
     for (gauge_id gauge = 0; gauge < GAUGE_COUNT; gauge++)
         if (strcmp(param->key, gauge_names[gauge]) == 0)

@@ -114,6 +114,11 @@ bool runtime_level(runtime *instance, algorithm_id algorithm, brisk_level *level
     return scheme_level(instance, algorithms[algorithm].scheme, level);
 }
 
+bool runtime_failed_self_test(const runtime *instance, algorithm_id algorithm)
+{
+    return instance->choices[algorithms[algorithm].scheme] == NONE_WORKS;
+}
+
 void runtime_count(runtime *instance, algorithm_id algorithm, operation_id operation,
                    brisk_level level)
 {
@@ -213,7 +218,8 @@ bool runtime_random(runtime *instance, uint8_t *out, size_t size)
     return ok;
 }
 
-static void describe_backends(runtime *instance, text *line)
+/* False if there was no memory for a self-test. */
+static bool describe_backends(runtime *instance, text *line)
 {
     brisk_level best = (brisk_level)allowed_below(instance, BRISK_LEVEL_COUNT), level;
 
@@ -224,10 +230,13 @@ static void describe_backends(runtime *instance, text *line)
     for (scheme_id scheme = 0; scheme < SCHEME_COUNT; scheme++) {
         bool works = scheme_level(instance, scheme, &level);
 
+        if (!works && instance->choices[scheme] != NONE_WORKS)
+            return false;
         if (!works || level != best)
             text_append(line, ", but %s failed its self-test and uses %s", schemes[scheme].name,
                         works ? brisk_level_name(level) : "none");
     }
+    return true;
 }
 
 static void describe_warmup(const runtime *instance, text *line)
@@ -246,7 +255,8 @@ static char *new_status(runtime *instance)
 {
     text line = {0};
 
-    describe_backends(instance, &line);
+    if (!describe_backends(instance, &line))
+        return NULL;
     text_append(&line, "; keystore %zu", instance->stores[0].capacity);
     if (instance->stores[0].capacity != instance->settings.keystore)
         text_append(&line, " (no wipe-on-fork memory)");

@@ -23,8 +23,10 @@ bool runtime_offers(const runtime *instance, algorithm_id algorithm);
 void runtime_withdraw(runtime *instance, algorithm_id algorithm);
 
 /* The best back end, within the ceiling, that passes its self-test; the first call for a scheme
- * runs that test. False if none does. */
+ * runs that test. False if none does, or if there was no memory for the test. */
 bool runtime_level(runtime *instance, algorithm_id algorithm, brisk_level *level);
+/* Tells those two failures apart. */
+bool runtime_failed_self_test(const runtime *instance, algorithm_id algorithm);
 
 void runtime_count(runtime *instance, algorithm_id algorithm, operation_id operation,
                    brisk_level level);
