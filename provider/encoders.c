@@ -172,6 +172,25 @@ static bool write_to_host(const provider *owner, OSSL_CORE_BIO *out, const char 
     return true;
 }
 
+/* PEM_write_bio() would leave the last bytes of a private key in memory that it frees. */
+static bool armour(BIO *out, const char *label, byte_view der)
+{
+    enum { LINE_BYTES = 48 };
+    unsigned char line[LINE_BYTES / 3 * 4 + 1];
+    bool ok = BIO_printf(out, "-----BEGIN %s-----\n", label) > 0;
+
+    for (size_t done = 0; ok && done < der.size; done += LINE_BYTES) {
+        size_t left = der.size - done;
+        int length =
+            EVP_EncodeBlock(line, der.data + done, left < LINE_BYTES ? (int)left : LINE_BYTES);
+
+        line[length++] = '\n';
+        ok = BIO_write(out, line, length) == length;
+    }
+    OPENSSL_cleanse(line, sizeof line);
+    return ok && BIO_printf(out, "-----END %s-----\n", label) > 0;
+}
+
 /* The output is built in memory that is wiped, so a failure writes nothing. */
 static int encode(request job, writer *write, OSSL_CORE_BIO *out)
 {
@@ -181,7 +200,7 @@ static int encode(request job, writer *write, OSSL_CORE_BIO *out)
     long size = ok ? BIO_get_mem_data(plain, &data) : 0;
 
     if (ok && job.pem_label != NULL && strcmp(job.output, "pem") == 0) {
-        ok = PEM_write_bio(armoured, job.pem_label, "", (const uint8_t *)data, size) > 0;
+        ok = armour(armoured, job.pem_label, (byte_view){(const uint8_t *)data, (size_t)size});
         size = BIO_get_mem_data(armoured, &data);
     }
     ok = ok && write_to_host(job.encoder->provider, out, data, (size_t)size);
