@@ -50,11 +50,12 @@ class Root:
         return found
 
     def given(self, path: str | Path) -> Path:
-        """The same for a path on the command line, which may or may not lie in the root."""
+        """The same for a path on the command line, which is looked for in the root first."""
         full = Path(path).absolute()
         if full.is_relative_to(self.folder):
             return self.locate(self.name_of(full))
-        return Path(os.path.realpath(full))
+        inside = self.locate(full)
+        return inside if inside.exists() else Path(os.path.realpath(full))
 
     def name_of(self, path: Path) -> str:
         """What programs inside the root call a located file."""

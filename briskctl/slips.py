@@ -12,7 +12,7 @@ from briskctl.plan import GROUPS_KEY, LATER_GROUPS_KEY
 from briskctl.probe import Loaded, Probe
 from briskctl.report import Finding
 from briskctl.syntax import DEFAULT, Entry
-from briskctl.trial import why_not_loaded
+from briskctl.trial import REBUILD, why_not_loaded, wrong_build
 from briskctl.wiring import HONOURS_ACTIVATE_OFF, PREFERENCE, Wiring
 
 # Those of runtime/settings.c.
@@ -119,6 +119,8 @@ def loading(path: Path, wiring: Wiring, probe: Probe) -> Iterator[Finding]:
     place = (brisk.setting("module") or brisk.reference).place
     file = host.module_file(brisk.module, probe.lab.root)
     if probe.brisk:
+        if file.is_file() and (mismatch := wrong_build(host, file)):
+            yield Finding("module", f"{place}: {mismatch}", REBUILD)
         if activate and not brisk.is_switched_on:
             cause = f"{activate.place}: this OpenSSL activates brisk whatever the value"
             yield Finding("activate-ignored", cause, "to turn it off, delete the line", fatal=False)

@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+import re
 from pathlib import Path
 
 from briskctl import groups
 from briskctl.context import Context
 from briskctl.groups import HYBRID, X25519
 from briskctl.hello import Offer
+from briskctl.host import Host
 from briskctl.plan import GroupLists, Plan
 from briskctl.probe import Lab, Probe, open_lab, reason_in
 from briskctl.report import Refusal
 
 KERNEL_FIPS = "/proc/sys/crypto/fips_enabled"
+REBUILD = "build brisk for this host, with `make OPENSSL_PREFIX=...`"
 
 
 def why_not_loaded(lab: Lab, module: Path) -> str:
@@ -20,6 +23,14 @@ def why_not_loaded(lab: Lab, module: Path) -> str:
         return "there is no such file"
     result = lab.host.run(lab.probe(module, "").config, "list", "-providers", "-provider", module)
     return reason_in(result.stderr) if result.returncode else "it is not brisk's provider"
+
+
+def wrong_build(host: Host, module: Path) -> str | None:
+    """Such a module may well load, but brings a second libcrypto into every program."""
+    linked = re.search(rb"\0libcrypto\.so\.(\d+)\0", module.read_bytes())
+    if linked and int(linked[1]) != host.version[0]:
+        return f"{module} is built for OpenSSL {int(linked[1])}, and the host is {host.release}"
+    return None
 
 
 def require_no_fips(context: Context, plan: Plan) -> None:
@@ -32,6 +43,8 @@ def require_no_fips(context: Context, plan: Plan) -> None:
 
 
 def require_brisk_to_serve(plan: Plan, probe: Probe, module: Path) -> None:
+    if module.is_file() and (cause := wrong_build(probe.host, module)):
+        raise Refusal(f"{cause}; {REBUILD}")
     if probe.error:
         raise Refusal(f"OpenSSL rejects {plan.path} with brisk added: {probe.error}")
     if not probe.brisk:
