@@ -70,13 +70,22 @@ def references(wiring: Wiring) -> Iterator[Finding]:
     named = {entry.value for section in config.sections for entry in config.entries(section)}
     for section, entries in config.sections.items():
         for key, entry in entries.items():
+            is_orphan = (
+                key == "module" and entry.value.endswith("brisk.so") and section not in named
+            )
+            if is_orphan and wiring.brisk:
+                cause = (
+                    f"{entry.place}: [{section}] is unused; brisk reads [{wiring.brisk.section}]"
+                )
+                yield Finding("unreferenced-section", cause, "move any settings over", fatal=False)
+                continue
             if key == "openssl_conf" and section != DEFAULT and wiring.init is None:
                 cure = "move that line above the first section"
             elif key == "providers" and wiring.provider_section is None:
                 cure = f"put `openssl_conf = {section}` above the first section"
             elif key == "brisk" and not wiring.brisk and section != wiring.section_of("engines"):
                 cure = f"put `providers = {section}` in the section that openssl_conf names"
-            elif key == "module" and entry.value.endswith("brisk.so") and section not in named:
+            elif is_orphan:
                 cure = f"put `brisk = {section}` in the section that `providers` names"
             elif (
                 key == "default_properties" and "brisk" in entry.value and not wiring.prefers_brisk
