@@ -83,7 +83,7 @@ class Plan:
             block.set(providers, "brisk", BRISK_SECTION)
             block.set(BRISK_SECTION, "module", quote(module))
             block.set(BRISK_SECTION, "activate", "1")
-            # From 3.2, a missing module would otherwise cancel the rest of the file.
+            # Tells OpenSSL that a missing module is no error.
             block.set(BRISK_SECTION, "soft_load", "1")
 
     def activate(self, provider: Provider) -> None:
