@@ -137,7 +137,7 @@ for_test() {
         gcc-aarch64-linux-gnu libc6-dev-arm64-cross
     toolchain go go 26 || true
     other_hosts "${OTHER_HOSTS[@]}"
-    liboqs
+    for need in $(compgen -A function test_needs_); do "$need"; done
 }
 
 for_lint() {
