@@ -68,7 +68,7 @@ copy() {
 }
 
 fill_in() {
-    sed -e "s|@VERSION@|$VERSION|; s|@INTERPRETER@|$INTERPRETER|; s|@PRIVATE@|$private|" \
+    sed -e "s|@VERSION@|$VERSION|; s|@INTERPRETER@|$INTERPRETER|; s|@PRIVATE@|$private|g" \
         -e "s|@PROVIDER@|$provider|" "$@"
 }
 
