@@ -34,7 +34,7 @@ class OpenSSL:
         if not found and self.prefix:
             raise RunError(f"there is no {name} in {self.prefix}/bin or sbin")
         if not found:
-            raise RunError(f"{name} is not installed: run scripts/setup.sh demo")
+            raise RunError(f"{name} is not installed (in a checkout, run scripts/setup.sh demo)")
         return found
 
     def run(self, *arguments: str | Path, folder: Path | None = None) -> str:

@@ -39,13 +39,12 @@ check_c_file() {
 }
 export -f flags_for check_c_file
 
-python3 -m scripts.generate_tables --check
-python3 -m scripts.assembly --check
+scripts/generate_tables.py --check
 clang-format-19 --dry-run --Werror "${c_files[@]}"
 ruff check
 ruff format --check
 mypy
-shellcheck "${shell_files[@]}" .ci/run
+shellcheck "${shell_files[@]}" .ci/run packaging/debian/prerm packaging/timer.in
 "$gofmt" -l "${go_files[@]}" | (! grep .)
 go vet tests/clients/peer.go
 go vet -C scripts/gmsm

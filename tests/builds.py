@@ -17,16 +17,7 @@ TOOLS = Path(subprocess.check_output([ROOT / "scripts/setup.sh", "--where"], tex
 VECTORS = ROOT.parent / "shared/vectors"
 LEVELS = ["portable", "avx2", "avx512"]
 # In the order of brisk_level.
-ALL_LEVELS = [
-    *LEVELS,
-    "aarch64",
-    "aarch64-sha3",
-    "riscv",
-    "riscv-zbb",
-    "riscv-v",
-    "riscv-zbb-v",
-    "cortex-m4",
-]
+ALL_LEVELS = [*LEVELS, "aarch64"]
 HOSTS = ["system", "3.2", "3.4", "3.5", "3.6", "4.0"]
 
 SANITIZE = "-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -DBRISK_DEBUG"

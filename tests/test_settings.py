@@ -4,7 +4,7 @@ import subprocess
 import pytest
 
 from e2e.openssl import ROOT, OpenSSL
-from tests.builds import ALL_LEVELS, LEVELS, SYSTEM, brisk_config, built, native_levels
+from tests.builds import LEVELS, SYSTEM, brisk_config, built, native_levels
 from tests.scenarios import run_scenario
 
 
@@ -74,7 +74,7 @@ def test_algorithms_can_keep_a_hybrid_without_its_halves(load):
 @pytest.mark.parametrize(
     ("name", "value", "expected"),
     [
-        ("backend", "avx3", f"auto, {', '.join(ALL_LEVELS[:-1])} or cortex-m4"),
+        ("backend", "avx3", "auto, portable, avx2, avx512 or aarch64"),
         ("algorithms", "x25519, x448", "a list from: x25519"),
         ("algorithms", ",", "a list from"),
         ("keystore", "-1", "from 0 to 1024"),

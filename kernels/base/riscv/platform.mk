@@ -1,3 +1,0 @@
-ifneq ($(filter riscv%,$(MACHINE)),)
-LEVELS += riscv
-endif
