@@ -8,6 +8,19 @@
 #define NOINLINE __attribute__((noinline))
 #define ALIGNED(bytes) __attribute__((aligned(bytes)))
 
+#ifdef __has_feature
+#if __has_feature(memory_sanitizer)
+#define BRISK_MSAN /* which cannot follow a value through assembly */
+#endif
+#endif
+
+/* Makes the optimiser forget what it knows of a variable, which stays where `constraint` says. */
+#ifdef BRISK_MSAN
+#define HIDE(constraint, variable) __asm__ volatile("" : : "r"(&(variable)) : "memory")
+#else
+#define HIDE(constraint, variable) __asm__("" : constraint(variable))
+#endif
+
 /* A loop of at most 32 turns, unrolled whole so that the arrays that it indexes stay in registers.
  */
 #ifdef __clang__

@@ -9,7 +9,7 @@ typedef struct {
     int64_t f, g; /* f is odd */
 } divstep_state;
 
-#ifdef __x86_64__
+#if defined(__x86_64__) && !defined(BRISK_MSAN)
 
 /* Conditional moves cut the chain of dependent instructions from six to under four. */
 INLINE divstep_state divstep(divstep_state s)

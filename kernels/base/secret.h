@@ -14,7 +14,7 @@
 /* Hides a value from the optimiser, which could otherwise turn a mask back into a branch. */
 INLINE uint64_t opaque(uint64_t value)
 {
-    __asm__("" : "+r"(value));
+    HIDE("+r", value);
     return value;
 }
 
@@ -60,8 +60,9 @@ INLINE void wipe_traces(brisk_level level, size_t stack_size)
     brisk_wipe_stack(stack_size);
 }
 
-/* Marks bytes that derive from a secret as public; each use says why that is safe. It does nothing
- * here. The constant-time check links its own in its place, so it tests the objects that ship. */
+/* Marks bytes that derive from a secret as public. A comment above each use, starting "Public:",
+ * says why that is safe. It does nothing here: the constant-time checks link their own in its
+ * place, so they test the objects that ship. */
 void brisk_declassify(const void *memory, size_t size);
 
 INLINE bool declassify_bool(bool value)

@@ -29,7 +29,7 @@ INLINE u64x4 mul32(u64x4 a, u64x4 b)
 /* The same value, hidden from the optimiser. */
 INLINE u64x4 opaque256(u64x4 value)
 {
-    __asm__("" : "+x"(value));
+    HIDE("+x", value);
     return value;
 }
 

@@ -34,7 +34,7 @@ VEC512 u64x8 load_halves(const uint64_t low[4], const uint64_t high[4])
 
 VEC512 u64x8 opaque512(u64x8 value)
 {
-    __asm__("" : "+v"(value));
+    HIDE("+v", value);
     return value;
 }
 

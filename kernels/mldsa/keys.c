@@ -153,12 +153,14 @@ static NOINLINE bool complete_keys(brisk_level level, const brisk_mldsa_set *set
         same &= mask_if_equal(t0_bytes, stored_t0 + i * T0_BYTES, T0_BYTES);
         backend->ntt(&signer->parts[l + k + i], &t0);
 
-        brisk_declassify(&t, sizeof t); /* t1 is the public key */
+        /* Public: t1 is part of the public key. */
+        brisk_declassify(&t, sizeof t);
         backend->pack(public_key + T1_OFFSET + i * 32 * T1_BITS, &t, T1_BITS, 0);
         set_t1(backend, set, verifier, i, &t);
     }
     brisk_keccak(level, BRISK_SHAKE256, verifier->tr, 64, public_key, BRISK_MLDSA_PUBLIC_BYTES(k));
-    return declassify_bool(same & 1); /* true of every real key */
+    /* Public: true of every real key. */
+    return declassify_bool(same & 1);
 }
 
 static NOINLINE void keypair(brisk_level level, const brisk_mldsa_set *set, uint8_t *public_key,
@@ -173,7 +175,8 @@ static NOINLINE void keypair(brisk_level level, const brisk_mldsa_set *set, uint
 
     memcpy(input, seed, 32);
     brisk_keccak(level, BRISK_SHAKE256, (uint8_t *)&expanded, sizeof expanded, input, sizeof input);
-    brisk_declassify(expanded.rho, 32); /* part of the public key */
+    /* Public: rho is part of the public key. */
+    brisk_declassify(expanded.rho, 32);
     sample(level, set, verifier, signer, expanded.rho, expanded.secret_seed);
 
     memcpy(private_key, expanded.rho, 32);
@@ -208,7 +211,8 @@ static NOINLINE brisk_mldsa_verdict expand_private(brisk_level level, const bris
         backend->unpack(&plain_parts(signer)[i], private_key + s_offset(set, i), s_bits(set), eta);
         too_large |= backend->reaches(&plain_parts(signer)[i], eta + 1);
     }
-    if (declassify_bool(too_large)) /* false of every real key */
+    /* Public: false of every real key. */
+    if (declassify_bool(too_large))
         return BRISK_MLDSA_KEY_OUT_OF_RANGE;
     sample(level, set, verifier, signer, private_key, NULL);
     if (!complete_keys(level, set, public_key, verifier, signer, private_key, NULL))

@@ -77,7 +77,8 @@ static void add_product(const signing *s, poly *sum, int32_t sign, size_t part)
 
 static bool rejects(const signing *s, const poly *value, int32_t bound)
 {
-    return declassify_bool(s->backend->reaches(value, bound)); /* see above */
+    /* Public: the chance of a rejection does not depend on s1 or s2. */
+    return declassify_bool(s->backend->reaches(value, bound));
 }
 
 /* Turns y into z and w1 into the hints. The likeliest rejection comes first. */
@@ -103,7 +104,7 @@ static bool respond(const signing *s)
             return false;
         hints += s->backend->make_hint(&work->w1[i], &work->w0[i], &work->w1[i], set->gamma2);
     }
-    /* This test and the last one depend on t0, which the scheme does not need to keep secret. */
+    /* Public: this test and the last depend on t0, which the scheme need not keep secret. */
     return declassify_bool(hints <= set->omega);
 }
 
@@ -118,7 +119,8 @@ static void encode(const signing *s, uint8_t *signature)
     for (size_t i = 0; i < set->l; i++)
         s->backend->pack(signature + z_offset(set, i), &s->work->y[i], set->z_bits, gamma1_of(set));
 
-    brisk_declassify(hints, set->k * sizeof *hints); /* part of the signature */
+    /* Public: the hints are part of the signature. */
+    brisk_declassify(hints, set->k * sizeof *hints);
     memset(positions, 0, set->omega);
     for (size_t i = 0; i < set->k; i++) {
         /* Hints are few, so most runs of eight have none. */
@@ -156,7 +158,8 @@ static NOINLINE bool sign(const signing *s, uint8_t *signature, const uint8_t mu
     for (unsigned attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
         commit(s);
         make_masks(s, attempt + 1, &hash_commitment);
-        brisk_declassify(work->challenge_seed, set->challenge_bytes); /* see above */
+        /* Public: part of the signature, or a hash of a commitment that stays hidden. */
+        brisk_declassify(work->challenge_seed, set->challenge_bytes);
         brisk_mldsa_challenge(s->level, set, &work->challenge, work->challenge_seed);
         if (respond(s)) {
             encode(s, signature);

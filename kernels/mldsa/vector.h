@@ -123,7 +123,8 @@ INLINE size_t sample_bounded(poly *out, size_t filled, const uint8_t *block, int
 
     for (size_t i = 0; i < VECTORS; i++)
         kept[i] = sign_of(unpack32(block + i * LANES / 2, 4) - first_rejected(eta));
-    brisk_declassify(kept, sizeof kept); /* a rejected candidate says nothing of the kept ones */
+    /* Public: which candidates are rejected says nothing of the kept ones. */
+    brisk_declassify(kept, sizeof kept);
     for (size_t i = 0; i < VECTORS && filled < N; i++)
         filled = append32(out->at, filled,
                           bounded_coefficient(unpack32(block + i * LANES / 2, 4), eta), kept[i]);

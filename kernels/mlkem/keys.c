@@ -47,7 +47,8 @@ static NOINLINE void expand_seed(key_maker *maker, const uint8_t d[32])
     input[32] = (uint8_t)k;
     brisk_keccak(maker->level, BRISK_SHA3_512, rho_and_sigma, 64, input, sizeof input);
     memcpy(rho, rho_and_sigma, 32);
-    brisk_declassify(rho, 32); /* part of the public key */
+    /* Public: rho is part of the public key. */
+    brisk_declassify(rho, 32);
 
     keccak_batch_init(&batch, maker->level);
     add_matrix_jobs(&batch, mlkem_backend_at(maker->level), k, maker->expanded, rho, 0, k - 1);
@@ -168,7 +169,8 @@ static NOINLINE bool secret_is_in_range(const mlkem_backend *backend, size_t k,
 
     for (size_t i = 0; i < k; i++)
         in_range &= backend->decode(&s, private_key + POLY_BYTES * i);
-    return declassify_bool(in_range); /* true of every real key */
+    /* Public: true of every real key. */
+    return declassify_bool(in_range);
 }
 
 brisk_mlkem_verdict brisk_mlkem_check_private(brisk_level level, const brisk_mlkem_set *set,
@@ -187,8 +189,8 @@ brisk_mlkem_verdict brisk_mlkem_check_private(brisk_level level, const brisk_mlk
     /* The pairwise test of 7.1. Any message will do, and the key's hash is one that varies. */
     brisk_mlkem_encapsulate(level, set, ciphertext, sent, expanded, expanded->hash);
     brisk_mlkem_decapsulate(level, set, received, private_key, expanded, ciphertext);
-    bool agree =
-        declassify_bool(mask_if_equal(sent, received, 32) & 1); /* true of every real key */
+    /* Public: true of every real key. */
+    bool agree = declassify_bool(mask_if_equal(sent, received, 32) & 1);
 
     wipe(received, sizeof received);
     return agree ? BRISK_MLKEM_KEY_OK : BRISK_MLKEM_KEY_NOT_A_PAIR;

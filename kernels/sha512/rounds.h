@@ -36,7 +36,7 @@ INLINE void store_inputs(uint64_t inputs[2], pair words, const uint64_t constant
     pair sum = words + (pair){constants[0], constants[1]};
     memcpy(inputs, &sum, sizeof sum);
     /* Reloading from memory is cheaper than the lane extraction that the compiler would choose. */
-    __asm__("" : "+m"(*(uint64_t(*)[2])inputs));
+    HIDE("+m", *(uint64_t(*)[2])inputs);
 }
 
 /* The vector unit runs the schedule sixteen rounds ahead of the scalar one. */

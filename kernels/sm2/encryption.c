@@ -71,7 +71,8 @@ static NOINLINE bool decrypt(brisk_level level, uint8_t *message, const uint8_t 
     brisk_sm2_multiply(level, shared, d, c1);
     apply_key_stream(message, c2, size, shared);
     authenticate(expected, message, size, shared);
-    return declassify_bool(mask_if_equal(expected, c3, 32) & 1); /* the caller reports it */
+    /* Public: the caller reports whether C3 was right. */
+    return declassify_bool(mask_if_equal(expected, c3, 32) & 1);
 }
 
 bool brisk_sm2_decrypt(brisk_level level, uint8_t *message, const uint8_t d[32],

@@ -33,7 +33,7 @@ INLINE loose insert_product(loose into, const multiplier *by_u, tight t)
             sums[j] =
                 i == 0 ? mul32(factor, by_u->row[i][j]) : mul_add(sums[j], factor, by_u->row[i][j]);
     }
-    __asm__("" : "+m"(sums));
+    HIDE("+m", sums);
     EACH_LIMB (i)
         into.limb[i] = SHUFFLE(word, into.limb[i], splat(sums[i / 4][i % 4]), 0, 1, 2, 7);
     return into;

@@ -94,7 +94,7 @@ INLINE loose mul(tight a, tight b)
     UNROLLED_FOR (int i = 0; i < LIMBS; i += 2) {
         word even = a.limb[i], odd = a.limb[i + 1], odd_twice = odd + odd;
 
-        __asm__("" : "+m"(factors));
+        HIDE("+m", factors);
         word below = factors[LIMBS - 1 - i];
         UNROLLED_FOR (int k = 0; k < LIMBS; k++) {
             word first = mul32(k % 2 == 0 ? odd_twice : odd, below);
@@ -117,7 +117,7 @@ INLINE loose square(tight a)
             factors[j] = times_19(a.limb[j]);
     }
     UNROLLED_FOR (int i = 0; i < LIMBS; i++) {
-        __asm__("" : "+m"(factors));
+        HIDE("+m", factors);
         word once = factors[LIMBS + i], twice = once + once;
         const word multiples[3] = {once, twice, twice + twice};
 

@@ -17,7 +17,7 @@ INLINE void store_lanes(int32_t *to, lanes value)
 
 INLINE lanes opaque_lanes(lanes value)
 {
-    __asm__("" : "+r"(value));
+    HIDE("+r", value);
     return value;
 }
 
@@ -48,7 +48,8 @@ INLINE size_t sample_bounded(poly *out, size_t filled, const uint8_t *block, int
 
     for (size_t i = 0; i < CANDIDATES; i++)
         kept[i] = (uint8_t)(sign_of((block[i / 2] >> i % 2 * 4 & 15) - first_rejected(eta)) & 1);
-    brisk_declassify(kept, sizeof kept); /* a rejected candidate says nothing of the kept ones */
+    /* Public: which candidates are rejected says nothing of the kept ones. */
+    brisk_declassify(kept, sizeof kept);
     for (size_t i = 0; i < CANDIDATES && filled < N; i++) {
         out->at[filled] = bounded_coefficient(block[i / 2] >> i % 2 * 4 & 15, eta);
         filled += kept[i];
