@@ -53,8 +53,8 @@ def run_hosted(command, level, requests):
     return unpack(result.stdout, len(requests))
 
 
-def run_in_bochs(level, requests):
-    disk = built("bochs-boot").read_bytes() + built("bochs-driver").read_bytes()
+def run_in_bochs(image, level, requests):
+    disk = built("bochs-boot").read_bytes() + image.read_bytes()
     disk += pack(level, requests)
     disk += bytes(-len(disk) % CYLINDER_BYTES)
     with tempfile.TemporaryDirectory() as folder:
@@ -94,7 +94,7 @@ class Target:
         """The fields of each answer."""
         assert requests
         if self.variant == "bochs":
-            return run_in_bochs(self.level, requests)
+            return run_in_bochs(built("bochs-driver"), self.level, requests)
         emulator = {"powerpc": ["qemu-ppc"], "arm": ["qemu-aarch64"]}.get(self.variant, [])
         if not emulator:
             self.require_cpu()

@@ -11,12 +11,20 @@ SM2_POINT = sm2.encode(sm2.G)
 
 def secret_operations(seed):
     """For any seed the public arguments, and all lengths, are the same."""
-    rng = random.Random(seed)
+    return operations_on(random.Random(seed).randbytes)
+
+
+def operations_on(draw, every_set=True):
+    """The same, with `draw(size)` as each secret. Without `every_set`, it has only enough of the
+    lattice schemes' parameter sets to reach each function."""
 
     def secret(size):
-        return Secret(rng.randbytes(size))
+        return Secret(draw(size))
 
-    return [
+    def mldsa_signing(k, form=b"mcontext"):
+        return k, secret(32), form, secret(150), secret(32)
+
+    requests = [
         ("sha512", secret(100), secret(300)),
         ("sha512_seeds", secret(32 * 11)),
         ("x25519", secret(32), bytes(range(32))),
@@ -24,29 +32,53 @@ def secret_operations(seed):
         *(("x25519_public_keys", secret(32 * count)) for count in (1, 3, 33)),
         *(("ed25519_public_keys", secret(32 * count)) for count in (1, 3, 33)),
         ("ed25519_sign", secret(32), secret(200), b""),
-        ("ed25519_sign", secret(32), secret(64), b"\1context"),
+        ("ed25519_sign", secret(32), secret(64), b"\1context", bytes(range(32))),
         ("sm3", secret(10), secret(200)),
         ("sm2_public_key", secret(32)),
         ("sm2_multiply", secret(32), SM2_POINT),
         ("sm2_sign", secret(32), secret(32), secret(32)),
         ("sm2_round_trip", secret(32), secret(32), secret(70), b"\0"),
-        ("sm2_round_trip", secret(32), secret(32), secret(70), b"\1"),
         ("keccak", b"\3\x21\0\xff\0", secret(13), secret(300)),
+        ("mlkem_round_trip", b"\3", secret(64), secret(32), secret(1)),
+        ("mldsa_generate_and_sign", *mldsa_signing(b"\4")),
+        ("mldsa_keypair", b"\6", secret(32)),
+    ]
+    if not every_set:
+        return requests
+    return [
+        *requests,
+        ("sm2_round_trip", secret(32), secret(32), secret(70), b"\1"),
+        *(("mlkem_keypair", k, secret(64)) for k in (b"\2", b"\3", b"\4")),
+        *(("mlkem_round_trip", k, secret(64), secret(32), b"\0") for k in (b"\2", b"\3", b"\4")),
+        *(("mlkem_round_trip", k, secret(64), secret(32), b"\1") for k in (b"\2", b"\4")),
+        *(("mlkem_damaged_key", b"\2", secret(64), bits) for bits in (b"\1", b"\x0f")),
+        *(("mldsa_keypair", k, secret(32)) for k in (b"\4", b"\10")),
+        ("mldsa_generate_and_sign", *mldsa_signing(b"\6", b"h\3context")),
+        ("mldsa_generate_and_sign", *mldsa_signing(b"\10", b"r")),
+        # In tr, s1 and t0.
         *(
-            request
-            for k in (b"\2", b"\3", b"\4")
-            for request in (
-                ("mlkem_keypair", k, secret(64)),
-                ("mlkem_round_trip", k, secret(64), secret(32), b"\0"),
-                ("mlkem_round_trip", k, secret(64), secret(32), b"\1"),
-            )
+            ("mldsa_damaged_key", *mldsa_signing(b"\4"), offset.to_bytes(2, "little"), b"\xff")
+            for offset in (64, 128, 2000)
         ),
-        *(
-            request
-            for k in (b"\4", b"\6", b"\10")
-            for request in (
-                ("mldsa_keypair", k, secret(32)),
-                ("mldsa_generate_and_sign", k, secret(32), b"mcontext", secret(150), secret(32)),
-            )
-        ),
+    ]
+
+
+def schedule_operations(seed):
+    """The provider's HMAC and TLS 1.3 key schedule, which have no back ends."""
+    rng = random.Random(seed)
+
+    def secret(size):
+        return Secret(rng.randbytes(size))
+
+    return [
+        request
+        for digest in (b"SHA256", b"SHA384", b"SM3")
+        for request in (
+            *(("hmac", digest, secret(size), secret(150)) for size in (32, 200)),
+            *(
+                ("extract", digest, secret(key), secret(salt))
+                for key, salt in ((64, 0), (64, 32), (0, 32))
+            ),
+            *(("expand", digest, secret(48), secret(32), bytes([size])) for size in (12, 200)),
+        )
     ]

@@ -2,6 +2,8 @@
 #ifndef BRISK_BASE_COMPILER_H
 #define BRISK_BASE_COMPILER_H
 
+#include <stddef.h>
+
 #include "base/levels.h"
 
 #define INLINE static inline __attribute__((always_inline))
@@ -16,7 +18,9 @@
 
 /* Makes the optimiser forget what it knows of a variable, which stays where `constraint` says. */
 #ifdef BRISK_MSAN
-#define HIDE(constraint, variable) __asm__ volatile("" : : "r"(&(variable)) : "memory")
+/* It does not follow carries either, so the checker spreads any taint over the whole variable. */
+void brisk_spread_taint(void *memory, size_t size);
+#define HIDE(constraint, variable) brisk_spread_taint(&(variable), sizeof(variable))
 #else
 #define HIDE(constraint, variable) __asm__("" : constraint(variable))
 #endif

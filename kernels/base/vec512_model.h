@@ -18,9 +18,9 @@ VEC512 u64x8 madd52_high(u64x8 sum, u64x8 a, u64x8 b)
 
 VEC512 u64x8 permute64(u64x8 table, u64x8 index)
 {
-    u64x8 result = {0};
+    u64x8 result = {0}, lane = opaque512(index & 7); /* so that taint survives the borrow */
     for (unsigned j = 0; j < 8; j++)
-        result |= table[j] & opaque512(0 - ((((index & 7) ^ j) - 1) >> 63));
+        result |= table[j] & opaque512(0 - (((lane ^ j) - 1) >> 63));
     return result;
 }
 

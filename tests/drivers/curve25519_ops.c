@@ -45,12 +45,14 @@ static const brisk_ed25519_domain *read_domain(brisk_ed25519_domain *out, argume
     return out;
 }
 
+/* A private key, a message, a domain, and perhaps the public key. */
 static void ed25519_sign(const request *asked)
 {
     static brisk_ed25519_signer signer;
     brisk_ed25519_domain domain;
 
-    brisk_ed25519_signer_init(asked->level, &signer, asked->in[0].data, NULL);
+    brisk_ed25519_signer_init(asked->level, &signer, asked->in[0].data,
+                              asked->count > 3 ? asked->in[3].data : NULL);
     brisk_ed25519_sign(asked->level, answer(64), &signer, read_domain(&domain, asked->in[2]),
                        asked->in[1].data, asked->in[1].size);
 }

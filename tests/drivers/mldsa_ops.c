@@ -82,6 +82,16 @@ static void generate_and_sign(const request *asked)
     sign_with(asked, make_keypair(asked));
 }
 
+/* The same, a 16-bit offset in the private key and a byte to put there. */
+static void damaged_key(const request *asked)
+{
+    const uint8_t *offset = asked->in[5].data;
+    uint8_t *private_key = make_keypair(asked);
+
+    private_key[offset[0] | offset[1] << 8] = asked->in[6].data[0];
+    sign_with(asked, private_key);
+}
+
 /* A public key, a form, a message, and the signature. */
 static void verify(const request *asked)
 {
@@ -148,8 +158,13 @@ static void rounding(const request *asked)
 }
 
 const operation mldsa_operations[] = {
-    {"mldsa_self_test", self_test}, {"mldsa_keypair", keypair},
-    {"mldsa_sign", sign},           {"mldsa_generate_and_sign", generate_and_sign},
-    {"mldsa_verify", verify},       {"mldsa_arithmetic", arithmetic},
-    {"mldsa_rounding", rounding},   {NULL, NULL},
+    {"mldsa_self_test", self_test},
+    {"mldsa_keypair", keypair},
+    {"mldsa_sign", sign},
+    {"mldsa_generate_and_sign", generate_and_sign},
+    {"mldsa_verify", verify},
+    {"mldsa_arithmetic", arithmetic},
+    {"mldsa_rounding", rounding},
+    {"mldsa_damaged_key", damaged_key},
+    {NULL, NULL},
 };

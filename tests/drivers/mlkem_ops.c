@@ -1,4 +1,5 @@
 /* The first argument of each ML-KEM operation is k. */
+#include "base/secret.h"
 #include "mlkem/backend.h"
 #include "tests/drivers/requests.h"
 
@@ -22,6 +23,11 @@ static uint8_t *make_keypair(const request *asked)
     uint8_t *private_key = answer(BRISK_MLKEM_PRIVATE_BYTES(set->k));
 
     brisk_mlkem_keypair(asked->level, set, private_key, (void *)storage, asked->in[1].data);
+    /* Public: the public key and its hash. */
+    brisk_declassify(private_key + BRISK_MLKEM_PUBLIC_OFFSET(set->k),
+                     BRISK_MLKEM_PUBLIC_BYTES(set->k) + 32);
+    /* Public: their expansion. */
+    brisk_declassify(storage, BRISK_MLKEM_EXPANDED_BYTES(set->k));
     return private_key;
 }
 
@@ -67,6 +73,16 @@ static void mlkem_decapsulate(const request *asked)
         answer_flag(false);
 }
 
+/* From a seed, and a new second byte for the private key. Ends with the verdict. */
+static void mlkem_damaged_key(const request *asked)
+{
+    uint8_t *private_key = make_keypair(asked);
+
+    private_key[1] = asked->in[2].data[0];
+    *(uint8_t *)answer(1) = (uint8_t)brisk_mlkem_check_private(asked->level, mlkem_set(asked),
+                                                               private_key, (void *)storage);
+}
+
 /* From a seed, a message, and a byte to flip the ciphertext with. */
 static void mlkem_round_trip(const request *asked)
 {
@@ -74,9 +90,6 @@ static void mlkem_round_trip(const request *asked)
     uint8_t *private_key = make_keypair(asked),
             *ciphertext = answer(BRISK_MLKEM_CIPHERTEXT_BYTES(set->k));
 
-    mark_public(private_key + BRISK_MLKEM_PUBLIC_OFFSET(set->k),
-                BRISK_MLKEM_PUBLIC_BYTES(set->k) + 32);
-    mark_public(storage, BRISK_MLKEM_EXPANDED_BYTES(set->k));
     brisk_mlkem_encapsulate(asked->level, set, ciphertext, answer(32), (void *)storage,
                             asked->in[2].data);
     ciphertext[100] ^= asked->in[3].data[0];
@@ -136,8 +149,13 @@ static void mlkem_compression(const request *asked)
 }
 
 const operation mlkem_operations[] = {
-    {"mlkem_self_test", mlkem_self_test},     {"mlkem_keypair", mlkem_keypair},
-    {"mlkem_encapsulate", mlkem_encapsulate}, {"mlkem_decapsulate", mlkem_decapsulate},
-    {"mlkem_round_trip", mlkem_round_trip},   {"mlkem_arithmetic", mlkem_arithmetic},
-    {"mlkem_compression", mlkem_compression}, {NULL, NULL},
+    {"mlkem_self_test", mlkem_self_test},
+    {"mlkem_keypair", mlkem_keypair},
+    {"mlkem_encapsulate", mlkem_encapsulate},
+    {"mlkem_decapsulate", mlkem_decapsulate},
+    {"mlkem_round_trip", mlkem_round_trip},
+    {"mlkem_arithmetic", mlkem_arithmetic},
+    {"mlkem_compression", mlkem_compression},
+    {"mlkem_damaged_key", mlkem_damaged_key},
+    {NULL, NULL},
 };

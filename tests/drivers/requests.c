@@ -7,17 +7,22 @@ enum { MAX_FIELDS = 16, MAX_FIELD_BYTES = 40000 };
 static _Alignas(64) uint8_t fields[MAX_FIELDS][MAX_FIELD_BYTES];
 static size_t field_sizes[MAX_FIELDS], field_count;
 
-/* Only the taint driver has anything to do here. */
+/* A checker replaces these. */
 __attribute__((weak)) void mark_secret(const void *memory, size_t size)
 {
     (void)memory;
     (void)size;
 }
 
-__attribute__((weak)) void mark_public(const void *memory, size_t size)
+__attribute__((weak)) void mark_answer(const void *memory, size_t size)
 {
     (void)memory;
     (void)size;
+}
+
+__attribute__((weak)) void check_operation(const operation *chosen, const request *asked)
+{
+    run_operation(chosen, asked);
 }
 
 void *answer(size_t size)
@@ -34,7 +39,7 @@ static void emit_answer(void)
 
     emit("=", 1);
     for (size_t field = 0; field < field_count; field++) {
-        mark_public(fields[field], field_sizes[field]);
+        mark_answer(fields[field], field_sizes[field]);
         for (const uint8_t *byte = fields[field]; byte < fields[field] + field_sizes[field]; byte++)
             emit((const char[]){digits[*byte >> 4], digits[*byte & 15]}, 2);
         emit(";", 1);
@@ -45,11 +50,13 @@ static void emit_answer(void)
 
 static const operation *find(const uint8_t *name, size_t length)
 {
-    static const operation *const lists[] = {base_operations, curve25519_operations,
-                                             mlkem_operations, mldsa_operations, sm2_operations};
+    static const operation *const lists[] = {
+        base_operations, curve25519_operations, mlkem_operations, mldsa_operations,
+        sm2_operations,  checker_operations,    extra_operations};
 
     for (size_t i = 0; i < sizeof lists / sizeof lists[0]; i++)
-        for (const operation *candidate = lists[i]; candidate->name != NULL; candidate++)
+        for (const operation *candidate = lists[i]; candidate != NULL && candidate->name != NULL;
+             candidate++)
             if (strlen(candidate->name) == length && memcmp(candidate->name, name, length) == 0)
                 return candidate;
     return NULL;
@@ -75,7 +82,7 @@ bool serve(const uint8_t *requests)
                 mark_secret(next + 5, size);
             next += 5 + size;
         }
-        run_operation(chosen, &asked);
+        check_operation(chosen, &asked);
         emit_answer();
     }
     return true;

@@ -32,6 +32,9 @@ typedef struct {
 extern const operation base_operations[], curve25519_operations[], mlkem_operations[],
     mldsa_operations[], sm2_operations[];
 
+/* Only some drivers have these. */
+__attribute__((weak)) extern const operation checker_operations[], extra_operations[];
+
 /* Room for one field of the answer, to be filled before the operation returns. It is not on the
  * stack, so that the stack holds only what the kernels left. */
 void *answer(size_t size);
@@ -50,6 +53,7 @@ void run_operation(const operation *chosen, const request *asked);
 
 /* What a checker may supply. */
 void mark_secret(const void *memory, size_t size);
-void mark_public(const void *memory, size_t size);
+void mark_answer(const void *memory, size_t size);
+void check_operation(const operation *chosen, const request *asked);
 
 #endif

@@ -1,0 +1,46 @@
+# The constant-time checks: see docs/constant-time.md.
+
+test-ct: export CT_MATRIX ?= full
+test-ct: constant-time-tools
+
+.PHONY: constant-time-tools
+constant-time-tools:
+	@scripts/setup.sh constant-time
+
+ifneq ($(findstring sanitize=memory,$(CFLAGS)),)
+$(BUILD)/taint-driver: $(call objects,tests/timing/without_assembly.c)
+$(BUILD)/taint-driver: private LINK += -Wl,--wrap=brisk_sm2_point_mul_avx2,--wrap=brisk_sm2_mul_avx2
+endif
+
+$(BUILD)/schedule-driver: $(TAINT_DRIVER) $(call objects,tests/timing/schedule_ops.c) $(PROVIDER) \
+		$(RUNTIME) $(BUILD)/libbrisk.a
+	$(LINK) $^ $(LIBCRYPTO) -o $@
+
+# A step saves no vector register.
+$(BUILD)/obj/tests/timing/tracer.o: FLAGS_timing := -mgeneral-regs-only
+
+TRACER := $(DRIVER) $(call objects,tests/timing/tracer.c)
+TRACERS := $(addprefix $(BUILD)/,tracer leaky-tracer)
+BARE_TRACERS := $(addprefix $(BUILD)/,bochs-tracer leaky-bochs-tracer)
+LEAKY_TRACERS := $(addprefix $(BUILD)/,leaky-tracer leaky-bochs-tracer)
+$(LEAKY_TRACERS): private LEAKS = $(LEVELS:%=-Wl,--wrap=brisk_ladder_%)
+$(LEAKY_TRACERS): $(call objects,tests/drivers/faults/leaks.c)
+
+# Static and at a fixed address, so that one disassembly has every instruction that runs.
+$(TRACERS): $(TRACER) $(call objects,tests/drivers/hosted.c tests/timing/steps_hosted.c) $(BUILD)/libbrisk.a
+	$(LINK) $(LEAKS) -static $(filter %.o,$^) $(BUILD)/libbrisk.a -o $@
+
+$(BARE_TRACERS): tests/drivers/bochs/image.ld $(TRACER) \
+		$(call objects,tests/drivers/bochs/bare.c tests/timing/steps_bare.c) $(BUILD)/libbrisk.a
+	$(CC) $(LEAKS) -nostdlib -static -Wl,--build-id=none,--no-warn-rwx-segments -T $< \
+		$(filter %.o,$^) $(BUILD)/libbrisk.a -o $@.elf
+	objcopy -O binary $@.elf $@
+
+$(BUILD)/dudect: $(call objects,tests/timing/dudect*.c) $(BUILD)/libbrisk.a
+	$(LINK) $^ -lm -o $@
+
+.PHONY: bench-ct
+bench-ct:
+	@scripts/setup.sh build
+	@$(MAKE) -s $(JOBS) $(BUILD)/dudect
+	@$(BUILD)/dudect $(or $(BENCH_ARGS),10)
