@@ -192,6 +192,8 @@ brisk_mlkem_verdict brisk_mlkem_check_private(brisk_level level, const brisk_mlk
     /* Public: true of every real key. */
     bool agree = declassify_bool(mask_if_equal(sent, received, 32) & 1);
 
+    wipe(ciphertext, sizeof ciphertext);
+    wipe(sent, sizeof sent);
     wipe(received, sizeof received);
     return agree ? BRISK_MLKEM_KEY_OK : BRISK_MLKEM_KEY_NOT_A_PAIR;
 }
