@@ -22,8 +22,8 @@ HOSTS = ["system", "3.2", "3.4", "3.5", "3.6", "4.0"]
 
 SANITIZE = "-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -DBRISK_DEBUG"
 LINE_TABLES = "-gdwarf-4 -gline-tables-only"  # Valgrind 3.19 cannot read Clang's DWARF 5
-# A secret may be passed and returned. Fortified copies would lose its taint.
-TRACK_TAINT = "-fsanitize=memory -fno-sanitize-memory-param-retval -U_FORTIFY_SOURCE"
+# Fortified copies would lose the taint.
+TRACK_TAINT = ["CC=tests/timing/msan-cc.sh", "CPPFLAGS=-U_FORTIFY_SOURCE", "MODEL=1"]
 VARIANTS = {
     "model": ["MODEL=1"],
     "sanitized": [f"CFLAGS={SANITIZE}"],
@@ -32,8 +32,7 @@ VARIANTS = {
     **{f"gcc{o}": ["CC=gcc", f"CFLAGS={o} -g1"] for o in ("-O3", "-Os")},
     **{f"clang{o}": ["CC=clang-19", f"CFLAGS={o} {LINE_TABLES}"] for o in ("-O3", "-Os")},
     **{
-        f"msan-model{o}": ["CC=clang-19", f"CFLAGS={o} {LINE_TABLES} {TRACK_TAINT}", "MODEL=1"]
-        for o in ("-O2", "-O3", "-Os")
+        f"msan-model{o}": [*TRACK_TAINT, f"CFLAGS={o} {LINE_TABLES}"] for o in ("-O2", "-O3", "-Os")
     },
     "debug": ["CFLAGS=-g -flto"],
     "powerpc": ["CC=powerpc-linux-gnu-gcc", "LDFLAGS=-static"],  # 32-bit and big-endian

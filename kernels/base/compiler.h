@@ -10,15 +10,9 @@
 #define NOINLINE __attribute__((noinline))
 #define ALIGNED(bytes) __attribute__((aligned(bytes)))
 
-#ifdef __has_feature
-#if __has_feature(memory_sanitizer)
-#define BRISK_MSAN /* which cannot follow a value through assembly */
-#endif
-#endif
-
 /* Makes the optimiser forget what it knows of a variable, which stays where `constraint` says. */
 #ifdef BRISK_MSAN
-/* It does not follow carries either, so the checker spreads any taint over the whole variable. */
+/* MemorySanitizer follows neither assembly nor carries: this taints the whole variable or none. */
 void brisk_spread_taint(void *memory, size_t size);
 #define HIDE(constraint, variable) brisk_spread_taint(&(variable), sizeof(variable))
 #else

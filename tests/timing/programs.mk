@@ -7,7 +7,7 @@ test-ct: constant-time-tools
 constant-time-tools:
 	@scripts/setup.sh constant-time
 
-ifneq ($(findstring sanitize=memory,$(CFLAGS)),)
+ifneq ($(findstring msan-cc,$(CC)),)
 $(BUILD)/taint-driver: $(call objects,tests/timing/without_assembly.c)
 $(BUILD)/taint-driver: private LINK += -Wl,--wrap=brisk_sm2_point_mul_avx2,--wrap=brisk_sm2_mul_avx2
 endif
