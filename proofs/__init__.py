@@ -1,0 +1,1 @@
+"""Proofs about the kernels' arithmetic. See docs/proofs.md."""
