@@ -60,6 +60,12 @@ int memcmp(const void *first, const void *second, size_t size)
     return 0;
 }
 
+/* Clang calls this where only equality matters. */
+int bcmp(const void *first, const void *second, size_t size)
+{
+    return memcmp(first, second, size);
+}
+
 size_t strlen(const char *text)
 {
     size_t length = 0;

@@ -17,11 +17,11 @@ __attribute__((target("avx512f"))) static void load_under_mask(uint16_t mask)
 
 __attribute__((target("avx512f"))) static void gather_from(uint32_t index)
 {
-    __asm__ volatile("kxnorw %%k1, %%k1, %%k1; vpbroadcastd %0, %%zmm17\n"
-                     "vpgatherdd (%1, %%zmm17), %%zmm0%{%%k1%}"
+    __asm__ volatile("kxnorw %%k1, %%k1, %%k1; vpbroadcastd %0, %%zmm1\n"
+                     "vpgatherdd (%1, %%zmm1), %%zmm0%{%%k1%}"
                      :
                      : "r"(index), "r"(table)
-                     : "k1", "xmm0", "xmm17", "memory");
+                     : "k1", "xmm0", "xmm1", "memory");
 }
 
 static void after_ladder(const char *level, fe *x)
