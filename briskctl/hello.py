@@ -6,6 +6,7 @@ import os
 import socket
 import struct
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from briskctl.groups import HYBRID, P256, P384, X25519
@@ -28,6 +29,7 @@ class HelloError(Exception):
 class Offer:
     groups: tuple[int, ...]
     shares: tuple[int, ...]  # none without TLS 1.3
+    schemes: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -64,6 +66,14 @@ def tagged(data: bytes) -> dict[int, bytes]:
     return items
 
 
+def record_of_hello(
+    random_and_session: bytes, suites: Sequence[int], extensions: dict[int, bytes]
+) -> bytes:
+    listed = b"".join(numbers(kind) + sized(body) for kind, body in extensions.items())
+    body = b"\3\3" + random_and_session + sized(numbers(*suites)) + b"\1\0" + sized(listed)
+    return b"\x16\3\1" + sized(b"\1" + sized(body, 3))
+
+
 def browser_hello(server_name: bytes) -> bytes:
     """Nobody has the private keys of its shares: the handshake is never finished."""
     # Without their top bits, these are ML-KEM coefficients below the modulus.
@@ -78,10 +88,7 @@ def browser_hello(server_name: bytes) -> bytes:
         VERSIONS: sized(numbers(0x0304, 0x0303), 1),
         KEY_SHARE: sized(shares),
     }
-    listed = b"".join(numbers(kind) + sized(body) for kind, body in extensions.items())
-    start = b"\3\3" + os.urandom(32) + sized(os.urandom(32), 1)
-    body = start + sized(numbers(*SUITES)) + b"\1\0" + sized(listed)
-    return b"\x16\3\1" + sized(b"\1" + sized(body, 3))
+    return record_of_hello(os.urandom(32) + sized(os.urandom(32), 1), SUITES, extensions)
 
 
 def read_message(connection: socket.socket) -> bytes:
@@ -115,9 +122,11 @@ def read_offer(connection: socket.socket) -> Offer:
     for width in 1, 2, 1:  # the session, the cipher suites, the compression methods
         rest = take(rest, width)[1]
     extensions = tagged(rest[2:])
-    listed = extensions.get(GROUPS, b"")[2:]
-    groups = tuple(group for (group,) in struct.iter_unpack(">H", listed))
-    return Offer(groups, tuple(tagged(extensions.get(KEY_SHARE, b"")[2:])))
+    groups, schemes = (
+        tuple(value for (value,) in struct.iter_unpack(">H", extensions.get(kind, b"")[2:]))
+        for kind in (GROUPS, SIGNATURES)
+    )
+    return Offer(groups, tuple(tagged(extensions.get(KEY_SHARE, b"")[2:])), schemes)
 
 
 def ask_as_browser(connection: socket.socket, server_name: bytes = b"") -> Answer:

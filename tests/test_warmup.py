@@ -5,7 +5,6 @@ import re
 import signal
 import subprocess
 import sys
-import time
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
@@ -17,9 +16,7 @@ from e2e.load import Client
 from e2e.openssl import ROOT, OpenSSL
 from e2e.servers import NGINX, UNBOUND, serving
 from tests.builds import LEVELS, SYSTEM, brisk_config, built
-
-# In real time, any steady load must count, however busy the machine is.
-ANY_LOAD = {"BRISK_WARMUP": "on", "BRISK_WARMUP_LOW": "0", "BRISK_WARMUP_HIGH": "1000000"}
+from tests.programs import WARMUP, eventually
 
 
 def play(script, variant=None, **settings):
@@ -159,7 +156,7 @@ def test_a_child_that_leaves_at_once_does_not_wait_for_its_parents_thread():
 
 def run_host(ending, variant=None, under=(), **variables):
     """Gives the number of processes in which the thread ran."""
-    openssl = OpenSSL(brisk_config(variant), variables=ANY_LOAD | variables)
+    openssl = OpenSSL(brisk_config(variant), variables=WARMUP | variables)
     command = [*under, built("warmup-host", variant), ending, built("brisk.so", variant)]
     return subprocess.check_output(command, env=openssl.environment(), timeout=150).count(b"warm")
 
@@ -203,14 +200,6 @@ def warm_threads(pid):
     return [status for status in statuses if status["Name"] == "brisk-warmup"]
 
 
-def eventually(look):
-    deadline = time.monotonic() + 60
-    while not (found := look()):
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
-    return found
-
-
 def under_load(server, look):
     client = Client(built("load-client"), SYSTEM.stock, "X25519")
 
@@ -222,7 +211,7 @@ def under_load(server, look):
 
 
 def test_an_nginx_worker_gets_it_on_its_own_core_and_loses_it_when_idle(identity):
-    with serving(NGINX, SYSTEM.brisk(**ANY_LOAD), identity) as server:
+    with serving(NGINX, SYSTEM.brisk(**WARMUP), identity) as server:
         (worker,) = eventually(lambda: server.processes()[1:])
         assert not warm_threads(worker)
         (thread,) = under_load(server, lambda: warm_threads(worker))
@@ -246,7 +235,7 @@ def test_the_examples_set_auto_and_it_judges_this_cpu(kind, identity):
     assert mode == "auto"
     cpu = Path("/proc/cpuinfo").read_text()
     pays = "GenuineIntel" in cpu and {"avx2", "adx"} <= set(cpu.split())
-    with serving(kind, SYSTEM.brisk(**ANY_LOAD | {"BRISK_WARMUP": mode}), identity) as server:
+    with serving(kind, SYSTEM.brisk(**WARMUP | {"BRISK_WARMUP": mode}), identity) as server:
         if kind == UNBOUND or 0 not in os.sched_getaffinity(0):
             for pid in server.processes():
                 os.sched_setaffinity(pid, {min(os.sched_getaffinity(0))})
