@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import ipaddress
 import socket
+from functools import partial
 from pathlib import Path
 
-from briskctl import files, groups, hello, marks, nginx, slips, syntax
+from briskctl import files, groups, hello, marks, nginx, slips
 from briskctl.context import Context
 from briskctl.hello import Answer, HelloError
 from briskctl.probe import Loaded, Probe, open_lab
 from briskctl.report import Finding, Refusal, Report
-from briskctl.service import Service, checksum
+from briskctl.service import Service, checksum, units_of
 from briskctl.wiring import Wiring
 
 
@@ -30,7 +31,9 @@ def show_table(report: Report, title: str, winners: dict[str, str | None]) -> No
         report.say(f"  {name:22}{provider or 'nobody'}")
 
 
-def check_serving(report: Report, wiring: Wiring, probe: Probe, brisk: Loaded) -> None:
+def check_serving(
+    report: Report, wiring: Wiring, probe: Probe, brisk: Loaded, advice: slips.Advice
+) -> None:
     """Who serves what, in a configuration that does load brisk."""
     verdict = "failed" if brisk.failed_self_tests else "passed"
     report.facts.update(version=brisk.version, backend=brisk.backend, self_tests=verdict)
@@ -57,15 +60,25 @@ def check_serving(report: Report, wiring: Wiring, probe: Probe, brisk: Loaded) -
             report.say(f"a trial handshake works, with {handshake.operations} operations in brisk")
         report.say(f"a browser's offer gets {describe(handshake.browser)}")
     lost = [name for name in brisk.algorithms if winners[name] != "brisk"]
-    report.add(
-        *slips.health(brisk), *slips.preference(wiring, lost), *slips.tls(wiring, probe, brisk)
-    )
+    report.add(*slips.health(brisk), *slips.preference(wiring, lost, advice))
+    report.add(*slips.tls(wiring, probe, brisk, advice))
 
 
-def check_config(context: Context, path: Path) -> None:
-    report, host = context.report, context.host
+def not_enabled(context: Context, path: Path, service: Service | None) -> Finding:
+    cause, cure = f"{path} does not load brisk", context.advice("enable", service)
+    if not service and (enabled := context.services_to_mention):
+        context.report.facts["services"] = [each.unit for each in enabled]
+        cause += f"; it is enabled only for {units_of(enabled)}"
+        cure = "if that is as you want it, " + " and ".join(
+            context.advice("check", each) for each in enabled
+        )
+    return Finding("not-enabled", cause, cure)
+
+
+def check_config(context: Context, path: Path, service: Service | None = None) -> None:
+    report, host, advice = context.report, context.host, partial(context.advice, service=service)
     text = files.read(path)
-    wiring = Wiring(syntax.parse(path, text, context.root))
+    wiring = Wiring(context.parse(path, text))
     report.say(f"OpenSSL {host.release} under {path}")
     with open_lab(host, context.root) as lab:
         probe = lab.probe(path, text)
@@ -73,11 +86,14 @@ def check_config(context: Context, path: Path) -> None:
         report.facts["providers"] = list(probe.providers)
         report.say(f"providers: {', '.join(probe.providers) or 'none'}")
         if probe.brisk:
-            check_serving(report, wiring, probe, probe.brisk)
+            check_serving(report, wiring, probe, probe.brisk, advice)
+            report.add(*slips.copied_groups(path, text, wiring, probe, advice))
         else:
             report.say("brisk is not loaded")
-        report.add(*slips.loading(path, wiring, probe))
-    report.add(*slips.references(wiring), *slips.spelling(wiring), *slips.includes(wiring))
+            if not wiring.brisk:
+                report.add(not_enabled(context, path, service))
+        report.add(*slips.loading(path, wiring, probe, advice))
+    report.add(*slips.references(wiring, advice), *slips.spelling(wiring), *slips.includes(wiring))
 
 
 def check_nginx(context: Context, config: Path, needs_variable: bool) -> None:
@@ -94,14 +110,36 @@ def check_nginx(context: Context, config: Path, needs_variable: bool) -> None:
         context.report.add(Finding("nginx-env", cause, "add that line at the top"))
 
 
-def check_drop_in(context: Context, service: Service) -> None:
-    record, enable = service.record(), f"run `briskctl enable --service {service.name}`"
+def check_shared_config(context: Context) -> None:
+    check_config(context, context.config)
+    if config := context.nginx_config:
+        check_nginx(context, config, needs_variable=False)
+
+
+def names_brisk(context: Context) -> bool:
+    path = context.config
+    return bool(Wiring(context.parse(path, files.read_if_present(path) or "")).brisk)
+
+
+def check_service(context: Context, service: Service) -> None:
+    record, enable = service.record(), context.advice("enable", service)
+    if not record:
+        service.require_unit()
+        if names_brisk(context):
+            context.report.say(f"{service.unit} has no copy of its own from briskctl")
+            check_shared_config(context)
+            return
     if not record or not service.config.exists():
         context.report.add(
             Finding("not-enabled", f"{service.unit} is not set up for brisk", enable)
         )
         return
-    check_config(context, service.config)
+    check_config(context, service.config, service)
+    try:
+        service.require_variable_to_work()
+    except Refusal as refusal:
+        cause, _, cure = str(refusal).rpartition("; ")
+        context.report.add(Finding("copy-unused", cause, cure))
     source = service.recorded(record.source)
     if checksum(marks.undo(source, files.read_if_present(source) or "")[0]) != record.checksum:
         cause = f"{source} has changed since it was copied for {service.unit}"
@@ -143,11 +181,9 @@ def check_server(report: Report, host: str, port: int) -> None:
 
 def check(context: Context, service: Service | None, server: tuple[str, int] | None) -> None:
     if service:
-        check_drop_in(context, service)
+        check_service(context, service)
     elif not server or context.given_config or context.given_nginx_config:
-        check_config(context, context.config)
-        if config := context.nginx_config:
-            check_nginx(context, config, needs_variable=False)
+        check_shared_config(context)
     if server:
         check_server(context.report, *server)
     if not context.report.findings:

@@ -17,20 +17,21 @@ from briskctl.context import Context
 from briskctl.disable import disable
 from briskctl.enable import enable_everywhere, enable_service
 from briskctl.files import Root
-from briskctl.host import Host
+from briskctl.host import USUAL_PROGRAM, Host
 from briskctl.report import Exit, Refusal, Report
 from briskctl.service import Service
 
 EXIT_CODES = """exit codes: 0 done, or all is well; 1 check or status found a problem; 2 bad usage;
 3 refused or failed, with no file changed"""
 MAX_INTERVAL = 86400
+HTTPS_PORT = 443
 
 
 def address(text: str) -> tuple[str, int]:
-    match = re.fullmatch(r"(?:\[([^]]+)\]|([^:/\s]+)):([0-9]{1,5})", text.strip())
-    if not match or not 0 < int(match[3]) < 65536:
-        raise argparse.ArgumentTypeError(f"expected HOST:PORT or [IPV6]:PORT, not {text!r}")
-    return match[1] or match[2], int(match[3])
+    match = re.fullmatch(r"(?:\[([^]]+)\]|([^:/\s[]+))(?::([0-9]{1,5}))?", text.strip())
+    if not match or not 0 < (port := int(match[3] or HTTPS_PORT)) < 65536:
+        raise argparse.ArgumentTypeError(f"expected HOST[:PORT] or [IPV6][:PORT], not {text!r}")
+    return match[1] or match[2], port
 
 
 def positive(text: str) -> int:
@@ -90,7 +91,10 @@ def make_parser() -> argparse.ArgumentParser:
         command.add_argument("--dry-run", action="store_true", help="show the diff, write nothing")
     add_option(on, "--module", "FILE", "the brisk.so to use; default: the one beside briskctl")
     verify.add_argument(
-        "--connect", metavar="HOST:PORT", type=address, help="make a browser's offer to a server"
+        "--connect",
+        metavar="HOST[:PORT]",
+        type=address,
+        help=f"make a browser's offer to a server; default port: {HTTPS_PORT}",
     )
     watch.add_argument("pids", metavar="PID", type=positive, nargs="*", help="with its workers")
     watch.add_argument("--watch", action="store_true", help="repeat, and show rates")
@@ -106,6 +110,8 @@ def run_status(options: argparse.Namespace, report: Report) -> Exit:
         return status.status(options.pids, report.as_json, count, options.interval)
     for _ in status.samples(count, options.interval):
         print(prometheus.exposition(status.survey(report, options.pids)), flush=True)
+    if report.facts.get("uninspected"):
+        print(status.uninspected(fatal=False), file=sys.stderr)
     return Exit.OK
 
 
@@ -116,7 +122,9 @@ def run(options: argparse.Namespace, report: Report, module: str | Path) -> Exit
     root = Root(Path(os.path.realpath(options.root or "/")))
     if not root.folder.is_dir():
         raise Refusal(f"the root {options.root} is not a folder")
-    host, module = Host(given("openssl", "openssl")), os.path.abspath(given("module") or module)
+    host, module = Host(given("openssl", USUAL_PROGRAM)), os.path.abspath(given("module") or module)
+    if Path(module).is_relative_to(root.folder):
+        module = root.name_of(Path(module))
     context = Context(host, root, report, module, given("config"), options.nginx_config)
     service = Service(options.service, root) if options.service else None
     if options.command == "check":

@@ -11,7 +11,7 @@ from briskctl import files, groups, marks, nginx, processes, syntax
 from briskctl.context import Context
 from briskctl.files import Change
 from briskctl.report import Refusal
-from briskctl.service import Service, checksum, enabled_services
+from briskctl.service import Service, checksum, enabled_services, restart_advice, units_of
 from briskctl.wiring import Wiring
 
 OTHER_SERVERS = {
@@ -109,6 +109,17 @@ def undo_service(context: Context, service: Service, leaving: list[Service]) -> 
     return changes
 
 
+def mention_others(context: Context, leaving: list[Service]) -> None:
+    gone = {service.unit for service in leaving}
+    if staying := [each for each in context.services_to_mention if each.unit not in gone]:
+        context.report.facts["services"] = [each.unit for each in staying]
+        context.report.warn(
+            "still-enabled",
+            f"brisk stays enabled for {units_of(staying)}",
+            f"to undo that too, {context.advice('disable', staying[0])}, or give --all",
+        )
+
+
 def disable(context: Context, service: Service | None, everything: bool, dry_run: bool) -> None:
     report = context.report
     services = enabled_services(context.root) if everything else [service] if service else []
@@ -118,24 +129,24 @@ def disable(context: Context, service: Service | None, everything: bool, dry_run
             p for p in sorted({*paths, context.host.system_config(context.root)}) if p.is_file()
         ]
     changes = [change for path in paths for change in undo_config(context, path)]
-    units = [each.unit for each in services if each.record()]
+    services = [each for each in services if each.record()]
     changes += [change for each in services for change in undo_service(context, each, services)]
     changes = [change for change in dict.fromkeys(changes) if change.old != change.new]
     if changes:
         warn_about_groups(context, list(group_settings(context)))
-    else:
-        report.say("briskctl has enabled nothing here; nothing changed.")
-    if not files.commit(changes, report, dry_run):
-        return
-    for each in services:
-        for folder in each.drop_in.parent, each.config.parent:
-            with suppress(OSError):  # unless it is empty
-                folder.rmdir()
-    report.say("brisk is disabled.")
-    report.facts["restart"] = units
-    if units:
-        report.say(
-            f"To stop using it: systemctl daemon-reload && systemctl restart {' '.join(units)}"
-        )
-    if paths and context.root.is_live:
-        processes.say_restarts(report, None, with_brisk=True)
+    subject = "here" if everything else f"for {service.unit}" if service else f"in {paths[0]}"
+    if files.commit(changes, context.root, report, dry_run):
+        for each in services:
+            for folder in each.drop_in.parent, each.config.parent:
+                with suppress(OSError):  # unless it is empty
+                    folder.rmdir()
+        report.say(f"brisk is disabled {subject}.")
+        report.facts["restart"] = [each.unit for each in services]
+        if services:
+            report.say(restart_advice(services))
+        if paths and context.root.is_live:
+            processes.say_restarts(report, None, with_brisk=True)
+    elif not changes:
+        report.say(f"briskctl has not enabled brisk {subject}; nothing changed.")
+    if not everything:
+        mention_others(context, services)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import stat
 from dataclasses import replace
 from pathlib import Path
@@ -12,20 +11,20 @@ from briskctl.context import Context
 from briskctl.files import Change
 from briskctl.plan import BRISK_SECTION
 from briskctl.report import Refusal
-from briskctl.service import UNBOUND_PROFILE, Record, Service, checksum, stored
+from briskctl.service import UNBOUND_PROFILE, Record, Service, checksum, restart_advice, stored
 from briskctl.trial import proven_config
 
 
 def unmarked(context: Context, path: Path) -> str:
     text = files.read(path)
-    syntax.parse(path, text, context.root)  # so that a message has the file's own line numbers
+    context.parse(path, text)  # so that a message has the file's own line numbers
     return marks.undo(path, text)[0]
 
 
 def warn_about_module(context: Context, serves_unbound: bool) -> None:
     report, root = context.report, context.root
-    file = Path(os.path.realpath(report.facts["module"]))
-    name = root.name_of(file) if file.is_relative_to(root.folder) else str(file)
+    file = Path(report.facts["module"])
+    name = root.name_of(file)
     folders = [folder for folder in file.parents if folder.is_relative_to(root.folder)][:-1]
     cure = "run `make install`, and then the installed briskctl"
     if not file.stat().st_mode & stat.S_IROTH or not all(
@@ -67,7 +66,7 @@ def enable_everywhere(context: Context, dry_run: bool) -> None:
     warn_about_module(context, serves_unbound=False)
     warn_about_nginx(context)
     changes = [files.keep_backup(path, base), Change(path, old, new)] if new != old else []
-    changed = files.commit(changes, report, dry_run)
+    changed = files.commit(changes, context.root, report, dry_run)
     report.facts.update(config=str(path), backup=str(files.backup_of(path)) if changed else None)
     say_result(context, f"in {path}", changed)
     if changed:
@@ -108,8 +107,10 @@ def enable_service(context: Context, service: Service, dry_run: bool) -> None:
     if old_drop_in is not None and not record:
         raise Refusal(f"{service.drop_in} was not written by briskctl; move it away first")
     service.require_variable_to_work()
-    if not any(service.unit_files()):
-        report.warn("no-unit", f"{service.unit} is not installed", "check the service's name")
+    service.require_unit()
+    if not service.is_installed:
+        cause = f"this system has no systemd units, so nothing may ever start {service.unit}"
+        report.warn("no-unit", cause, "check the name; without systemd, leave --service out")
 
     source = service.recorded(record.source) if record and not context.given_config else None
     source = source or context.config
@@ -143,10 +144,8 @@ def enable_service(context: Context, service: Service, dry_run: bool) -> None:
     if old is None:
         report.say(f"{service.config} is a copy of {source}, with these lines added:")
         report.say(Change(service.config, base, new).diff())
-    changed = files.commit(changes, report, dry_run)
+    changed = files.commit(changes, context.root, report, dry_run)
     report.facts.update(config=str(service.config), restart=[service.unit] * changed)
     say_result(context, f"for {service.unit}", changed)
     if changed:
-        report.say(
-            f"To start using it: systemctl daemon-reload && systemctl restart {service.unit}"
-        )
+        report.say(restart_advice([service]))

@@ -189,11 +189,14 @@ def apply_all(changes: Sequence[Change]) -> None:
             raise Refusal(f"cannot write {change.path}: {error.strerror}{advice}") from None
 
 
-def commit(changes: Sequence[Change], report: Report, dry_run: bool) -> bool:
+def commit(changes: Sequence[Change], root: Root, report: Report, dry_run: bool) -> bool:
     """Shows the changes and makes them. Says whether any file was written."""
     needed = [change for change in changes if change.old != change.new]
-    if Path(os.devnull) in (change.path for change in needed):
-        raise Refusal(f"{os.devnull} is not a regular file")
+    for change in reversed(needed):  # a file before its backup
+        if change.path == Path(os.devnull):
+            raise Refusal(f"{os.devnull} is not a regular file")
+        if not change.path.is_relative_to(root.folder):
+            raise Refusal(f"{change.path} lies outside the root {root.folder}")
     diff = "".join(change.diff() for change in needed if change.shown)
     if diff:
         report.say(diff)

@@ -6,6 +6,7 @@ import os
 import re
 import shutil
 import subprocess
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
@@ -14,8 +15,10 @@ from pathlib import Path
 from briskctl.files import Root
 from briskctl.processes import libcrypto_of
 from briskctl.report import Refusal
+from briskctl.syntax import LINE_BUFFER
 
 STOCK = Path(os.devnull)  # an empty configuration
+USUAL_PROGRAM = "openssl"
 USUAL_CONFIGS = ("/etc/ssl/openssl.cnf", "/etc/pki/tls/openssl.cnf")
 SECONDS = 30
 
@@ -99,8 +102,7 @@ class Host:
             name = os.path.join(
                 os.environ.get("OPENSSL_MODULES") or self.folder("MODULESDIR"), name
             )
-        inside = root.locate(name)
-        return inside if inside.exists() else Path(name)
+        return root.locate(name)
 
     def system_config(self, root: Root) -> Path:
         try:
@@ -111,6 +113,13 @@ class Host:
             root.locate(name) for name in (names if root.is_live else [*names, *USUAL_CONFIGS])
         ]
         return next((path for path in paths if path.exists()), paths[0])
+
+    @cached_property
+    def drops_backslash_at_edge(self) -> bool:
+        """Measured, since the cure was backported. If it does, this comment does not go on."""
+        with tempfile.NamedTemporaryFile("w", prefix="briskctl-") as file:
+            print("\\".rjust(LINE_BUFFER, "#"), "asn1 = NULL", sep="\n", file=file, flush=True)
+            return self.run(STOCK, "asn1parse", "-genconf", file.name).returncode == 0
 
     @cached_property
     def libcrypto(self) -> str | None:

@@ -9,7 +9,7 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from briskctl.files import lines_of, newline_of, split_bom
+from briskctl.files import BOM, lines_of, newline_of, split_bom
 from briskctl.report import Refusal
 from briskctl.syntax import DEFAULT, header
 
@@ -60,7 +60,7 @@ class Edit:
 
 
 def require_known_format(path: Path, text: str) -> None:
-    for match in re.finditer(rf"{MARK} (\d+):", text):
+    for match in re.finditer(rf"(?m)^{BOM}?[ \t]*{MARK} (\d+):", text):
         if match[1] != str(FORMAT):
             line = text.count("\n", 0, match.start()) + 1
             raise Refusal(f"{path}:{line}: marks of format {match[1]} need a newer briskctl")

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from briskctl import groups, syntax
 from briskctl.files import Root
-from briskctl.marks import Edit
+from briskctl.marks import Edit, undo
 from briskctl.report import Refusal
 from briskctl.syntax import DEFAULT, Entry, quote
 from briskctl.wiring import PREFERENCE, Provider, Wiring
@@ -128,6 +128,8 @@ class Plan:
         self.edit.tail.set(tls, GROUPS_KEY, value)
 
     def require_only_intended_changes(self, text: str) -> None:
+        if undo(self.path, text)[0] != self.text:
+            raise Refusal(f"{self.path}: the lines for brisk could not be taken out again exactly")
         new = syntax.parse(self.path, text, self.root)
         for section, entries in self.config.sections.items():
             intended = self.edit.tail.sections.get(section, {})

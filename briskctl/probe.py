@@ -100,10 +100,13 @@ class Lab:
 
     def seen_from_outside(self, config: syntax.Config) -> str:
         """OpenSSL knows nothing of the root, so it gets the root's includes and modules."""
-        for provider in Wiring(config).providers:
-            if module := provider.setting("module"):
-                file = str(self.host.module_file(module.value, self.root))
-                config.sections[provider.section][module.key] = syntax.Entry(module.key, file, "")
+        wiring = Wiring(config)
+        for provider in wiring.providers:
+            module = provider.setting("module")
+            if module or (provider.entries and provider == wiring.brisk):
+                key = module.key if module else "module"
+                file = str(self.host.module_file(provider.module, self.root))
+                config.sections[provider.section][key] = syntax.Entry(key, file, "")
         return config.flattened()
 
 

@@ -60,6 +60,12 @@ def running() -> dict[int, Process]:
     return found
 
 
+def count_uninspected(everyone: dict[int, Process]) -> int:
+    """A lower bound: a /proc mounted with hidepid leaves others' processes out, init among them."""
+    hides = not os.path.exists("/proc/1")
+    return hides + sum(process.mappings is None for process in everyone.values())
+
+
 def families(processes: Iterable[Process]) -> list[list[Process]]:
     """Each server with its workers, which are its descendants of the same name. It comes first."""
     by_pid = {process.pid: process for process in processes}
@@ -76,15 +82,15 @@ def families(processes: Iterable[Process]) -> list[list[Process]]:
 
 def say_restarts(report: Report, libcrypto: str | None, with_brisk: bool) -> None:
     """Names the users of OpenSSL that have brisk, or those that lack it."""
-    everyone = running().values()
-    users = [p for p in everyone if p.libcrypto and libcrypto in (None, p.libcrypto)]
+    everyone = running()
+    users = [p for p in everyone.values() if p.libcrypto and libcrypto in (None, p.libcrypto)]
     leaders = [family[0] for family in families(p for p in users if bool(p.modules) == with_brisk)]
     names = {leader.unit or f"{leader.name} (process {leader.pid})" for leader in leaders}
     report.facts["restart"] = sorted({*names, *report.facts.get("restart", [])})
     if names:
         report.say("Those of these that use this file need a restart; a reload is not enough:")
         report.say("\n".join(f"  {name}" for name in sorted(names)))
-    elif all(process.mappings is not None for process in everyone):
+    elif not count_uninspected(everyone):
         report.say("No running service needs a restart.")
     else:
         report.say(

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import difflib
 import json
 import os
 import re
 import stat
 import zlib
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
@@ -15,10 +17,15 @@ from briskctl import files, marks
 from briskctl.files import Root
 from briskctl.report import Refusal
 
-UNIT_FOLDERS = ("/etc/systemd/system", "/usr/lib/systemd/system", "/lib/systemd/system")
+UNIT_FOLDERS = (
+    "/etc/systemd/system",  # the one that briskctl writes in
+    *(f"/run/systemd/{name}" for name in ("system", "transient", "generator", "generator.late")),
+    *(f"{prefix}/lib/systemd/system" for prefix in ("/usr/local", "/usr", "")),
+)
 DROP_IN = "brisk.conf"
 RECORD = f"{marks.MARK} {marks.FORMAT}: "
 UNBOUND_PROFILE = "/etc/apparmor.d/usr.sbin.unbound"
+SETS_VARIABLE = "already sets OPENSSL_CONF; run `briskctl enable --config` on the file it names"
 NAME = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_.@:-]{0,199}")
 
 
@@ -75,10 +82,29 @@ class Service:
     def recorded(self, name: str) -> Path:
         return self.root.given(self.root.folder / name)
 
+    @property
+    def unit_names(self) -> set[str]:
+        """Its own, and its template's."""
+        return {self.unit, re.sub(r"@.*", "@.service", self.unit)}
+
+    @property
+    def is_installed(self) -> bool:
+        """systemd makes a unit of an init script too."""
+        script = self.root.locate(f"/etc/init.d/{self.name}")
+        return bool(self.unit_names & installed_units(self.root)) or script.is_file()
+
+    def require_unit(self) -> None:
+        """Unless the system has no units to compare the name with."""
+        if not self.is_installed and (units := installed_units(self.root)):
+            names = [unit.removesuffix(".service") for unit in units]
+            close = difflib.get_close_matches(self.name.lower(), names, 1, 0.7)
+            cure = f"did you mean {close[0]}?" if close else "install it first"
+            raise Refusal(f"there is no {self.unit}; {cure}")
+
     def unit_files(self) -> Iterator[Path]:
         """The unit and its drop-ins, but for ours."""
         for folder in UNIT_FOLDERS:
-            for unit in sorted({self.unit, re.sub(r"@.*", "@.service", self.unit)}):
+            for unit in sorted(self.unit_names):
                 drop_ins = sorted(self.root.locate(f"{folder}/{unit}.d").glob("*.conf"))
                 for path in map(self.root.given, [self.root.locate(f"{folder}/{unit}"), *drop_ins]):
                     if path.is_file() and path != self.drop_in:
@@ -89,9 +115,11 @@ class Service:
         for path in self.unit_files():
             text = files.read(path)
             if re.search(r"(?m)^\s*Environment\s*=.*\bOPENSSL_CONF=", text):
-                raise Refusal(
-                    f"{path} already sets OPENSSL_CONF; run `briskctl enable --config` on that file"
-                )
+                raise Refusal(f"{path} {SETS_VARIABLE}")
+            for name in re.findall(r"(?m)^\s*EnvironmentFile\s*=\s*-?(/.*\S)", text):
+                with suppress(OSError):  # it may be optional, or for root alone
+                    if re.search(r"(?m)^\s*OPENSSL_CONF\s*=", files.read(self.root.locate(name))):
+                        raise Refusal(f"{name} {SETS_VARIABLE}")
             for name in re.findall(r"(?m)^\s*ExecStart\s*=\s*[-@:+!]*(/\S+)", text):
                 if is_privileged(self.root.locate(name)):
                     raise Refusal(
@@ -106,6 +134,21 @@ def is_privileged(program: Path) -> bool:
         return bool(has_bits) or "security.capability" in os.listxattr(program)
     except OSError:
         return False
+
+
+def installed_units(root: Root) -> set[str]:
+    return {path.name for folder in UNIT_FOLDERS for path in root.locate(folder).glob("*.service")}
+
+
+def units_of(services: list[Service]) -> str:
+    return " ".join(service.unit for service in services)
+
+
+def restart_advice(services: list[Service]) -> str:
+    root, units = services[0].root, units_of(services)
+    if root.is_live:
+        return f"For that to take effect: systemctl daemon-reload && systemctl restart {units}"
+    return f"That takes effect when the system in {root.folder} starts {units}."
 
 
 def enabled_services(root: Root) -> list[Service]:

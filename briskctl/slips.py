@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import difflib
 import os
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from briskctl import VERSION, groups
@@ -12,7 +13,7 @@ from briskctl.plan import GROUPS_KEY, LATER_GROUPS_KEY
 from briskctl.probe import Loaded, Probe
 from briskctl.report import Finding
 from briskctl.syntax import DEFAULT, Entry
-from briskctl.trial import REBUILD, why_not_loaded, wrong_build
+from briskctl.trial import REBUILD, classical, why_not_loaded, wrong_build
 from briskctl.wiring import HONOURS_ACTIVATE_OFF, PREFERENCE, Wiring
 
 # Those of runtime/settings.c.
@@ -27,7 +28,8 @@ SETTINGS = (
 )
 PROVIDER_KEYS = ("module", "activate", "identity", "soft_load")
 INIT_KEYS = ("providers", "alg_section", "ssl_conf", "engines", "oid_section", "random")
-RUN_ENABLE = "run `briskctl enable`"
+
+Advice = Callable[[str], str]  # how to run a command of briskctl on the files being checked
 
 
 def misspelt(entry: Entry, known: tuple[str, ...], cutoff: float) -> Iterator[Finding]:
@@ -53,7 +55,7 @@ def spelling(wiring: Wiring) -> Iterator[Finding]:
                 yield from misspelt(entry, known, 0.9)
 
 
-def references(wiring: Wiring) -> Iterator[Finding]:
+def references(wiring: Wiring, advice: Advice) -> Iterator[Finding]:
     """Sections that are named but absent, and sections that matter but are never named."""
     config = wiring.config
     links = [
@@ -96,7 +98,7 @@ def references(wiring: Wiring) -> Iterator[Finding]:
             else:
                 continue
             cause = f"{entry.place}: OpenSSL never reaches {key} in the section [{section}]"
-            yield Finding("unreferenced-section", cause, f"{cure}, or {RUN_ENABLE}")
+            yield Finding("unreferenced-section", cause, f"{cure}, or {advice('enable')}")
 
 
 def includes(wiring: Wiring) -> Iterator[Finding]:
@@ -110,7 +112,7 @@ def includes(wiring: Wiring) -> Iterator[Finding]:
         yield Finding("include", cause, "give the absolute path of a file", fatal=False)
 
 
-def loading(path: Path, wiring: Wiring, probe: Probe) -> Iterator[Finding]:
+def loading(path: Path, wiring: Wiring, probe: Probe, advice: Advice) -> Iterator[Finding]:
     brisk, host = wiring.brisk, probe.host
     if probe.error:
         yield Finding("rejected", f"OpenSSL rejects {path}: {probe.error}", "correct that line")
@@ -118,11 +120,9 @@ def loading(path: Path, wiring: Wiring, probe: Probe) -> Iterator[Finding]:
         yield Finding(
             "default-inactive",
             "the default provider is not active, so programs such as sshd and nginx cannot start",
-            f"list it beside the other providers, with `activate = 1`, or {RUN_ENABLE}",
+            f"list it beside the other providers, with `activate = 1`, or {advice('enable')}",
         )
     if not brisk:
-        if not probe.brisk:
-            yield Finding("not-enabled", f"{path} does not load brisk", RUN_ENABLE)
         return
     activate = brisk.setting("activate")
     place = (brisk.setting("module") or brisk.reference).place
@@ -138,7 +138,7 @@ def loading(path: Path, wiring: Wiring, probe: Probe) -> Iterator[Finding]:
         yield Finding("not-activated", cause, f"put `activate = 1` in [{brisk.section}]")
     elif not probe.error or not file.is_file():
         cause = f"{place}: cannot load the module {file}: {why_not_loaded(probe.lab, file)}"
-        yield Finding("module", cause, f"give the absolute path of brisk.so, or {RUN_ENABLE}")
+        yield Finding("module", cause, f"give the absolute path of brisk.so, or {advice('enable')}")
 
 
 def health(brisk: Loaded) -> Iterator[Finding]:
@@ -151,33 +151,41 @@ def health(brisk: Loaded) -> Iterator[Finding]:
         yield Finding("version", cause, "install both from one release", fatal=False)
 
 
-def preference(wiring: Wiring, lost: list[str]) -> Iterator[Finding]:
+def preference(wiring: Wiring, lost: list[str], advice: Advice) -> Iterator[Finding]:
     """`lost` lists what brisk offers but does not serve."""
     if wiring.fips_line:
         cause = f"{wiring.fips_line.place}: FIPS mode is configured, and brisk is not validated"
-        yield Finding("fips", cause, "run `briskctl disable`")
+        yield Finding("fips", cause, advice("disable"))
     elif not wiring.prefers_brisk:
         yield Finding(
             "no-default-properties",
             "default_properties does not prefer brisk, so it is loaded but may never be used",
-            f"add `{PREFERENCE}` to default_properties in the alg_section, or {RUN_ENABLE}",
+            f"add `{PREFERENCE}` to default_properties in the alg_section, or {advice('enable')}",
         )
     elif lost and wiring.properties:
         cause = f"{wiring.properties.place}: brisk does not get to serve {', '.join(lost)}"
         yield Finding("not-preferred", cause, "remove the clause that prefers another provider")
 
 
-def tls(wiring: Wiring, probe: Probe, brisk: Loaded) -> Iterator[Finding]:
+def copied_groups(
+    path: Path, text: str, wiring: Wiring, probe: Probe, advice: Advice
+) -> Iterator[Finding]:
+    """Whether the Groups line that `enable` wrote last still suits the host and the file."""
+    if not wiring.group_lines or wiring.group_lines[-1].key != GROUPS_KEY:
+        return
+    *theirs, ours = wiring.group_lines
+    if probe.host.version >= groups.HAS_HYBRID:
+        cause = f"{ours.place}: this line is for an older OpenSSL, and hides better defaults"
+        yield Finding("outdated-groups", cause, advice("enable"), fatal=False)
+    elif theirs:
+        without = re.sub(rf"(?m)^[ \t]*{re.escape(GROUPS_KEY)}\b.*", "", text)
+        if classical(probe.lab.probe(path, without).offer) != classical(probe.offer):
+            cause = f"{ours.place}: this list overrules yours at {theirs[-1].place}, and differs"
+            yield Finding("fixed-groups", cause, advice("enable"))
+
+
+def tls(wiring: Wiring, probe: Probe, brisk: Loaded, advice: Advice) -> Iterator[Finding]:
     lines, offer, version = wiring.group_lines, probe.offer, probe.host.version
-    keys = [line.key for line in lines]
-    if version >= groups.HAS_HYBRID and keys[-1:] == [GROUPS_KEY]:
-        cause = f"{lines[-1].place}: this line is for an older OpenSSL, and hides better defaults"
-        yield Finding("outdated-groups", cause, RUN_ENABLE, fatal=False)
-    elif (
-        len(keys) > 1 and keys[-1] == GROUPS_KEY and not lines[-1].value.startswith(lines[-2].value)
-    ):
-        cause = f"{lines[-1].place}: this fixed list overrules yours at {lines[-2].place}"
-        yield Finding("fixed-groups", cause, f"{RUN_ENABLE} whenever yours changes", fatal=False)
     if not offer or groups.HYBRID in offer.groups or "x25519mlkem768" not in brisk.algorithms:
         return
     lines = [line for line in lines if line.key != LATER_GROUPS_KEY]
@@ -186,12 +194,12 @@ def tls(wiring: Wiring, probe: Probe, brisk: Loaded) -> Iterator[Finding]:
         yield Finding("no-tls13", cause, "raise MaxProtocol", fatal=False)
     elif not lines:
         cause = f"OpenSSL {probe.host.release} offers X25519MLKEM768 only with a Groups line"
-        yield Finding("no-groups", cause, RUN_ENABLE)
+        yield Finding("no-groups", cause, advice("enable"))
     elif "x25519mlkem768" in lines[-1].value.lower():
         cause = f"{lines[-1].place}: OpenSSL drops this whole Groups line"
         yield Finding("groups-dropped", cause, "remove unknown and repeated groups, and any `?`")
     else:
         fixable = version < groups.HAS_HYBRID and groups.X25519 in offer.groups
         cause = f"{lines[-1].place}: this Groups line leaves X25519MLKEM768 out"
-        cure = RUN_ENABLE if fixable else "add it, unless that is your policy"
+        cure = advice("enable") if fixable else "add it, unless that is your policy"
         yield Finding("no-hybrid", cause, cure, fatal=fixable)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import os
 import sys
 import time
 from collections import Counter
@@ -156,8 +157,14 @@ def survey(report: Report, pids: list[int]) -> list[Server]:
         families = chosen_families(everyone, pids)
     else:
         families = processes.families(p for p in everyone.values() if p.libcrypto or p.modules)
-        report.facts["uninspected"] = sum(p.mappings is None for p in everyone.values())
+        report.facts["uninspected"] = processes.count_uninspected(everyone)
     return [server for server in map(summed, families) if server.pids]
+
+
+def uninspected(fatal: bool) -> Finding:
+    cause = "cannot tell whether brisk is loaded in processes that you may not inspect"
+    cure = "run briskctl as root" if os.geteuid() else "run briskctl with CAP_SYS_PTRACE"
+    return Finding("uninspected", cause, cure, fatal)
 
 
 def show(
@@ -169,10 +176,10 @@ def show(
         report.say("\n".join(server.lines(before, seconds)))
     for server in servers:
         report.add(*server.findings(wanted))
-    if hidden := report.facts.get("uninspected"):
-        cause = f"you have no right to inspect {hidden} other processes"
-        report.warn("uninspected", cause, "run briskctl as root to see them")
-    if not wanted and not any(server.loaded for server in servers):
+    absent = not wanted and not any(server.loaded for server in servers)
+    if report.facts.get("uninspected"):
+        report.add(uninspected(fatal=absent))
+    elif absent:
         cause = "no running process has brisk loaded"
         report.add(Finding("not-loaded", cause, "run `briskctl check`, then restart the services"))
     return report.finish()

@@ -18,6 +18,7 @@ MAX_VALUE = 65536
 MAX_EXPANDED = 16 * files.MAX_BYTES
 MAX_FILES = 1000
 MAX_DEPTH = 50
+LINE_BUFFER = 510  # OpenSSL reads a line in pieces of this many bytes
 
 QUOTED = r"""(?P<quote>["'`])(?P<inside>(?:\\.?|(?!(?P=quote))[^\\])*)(?P=quote)?"""
 BEFORE_COMMENT = re.compile(rf"""(?:[^#"'`\\]+|\\.?|{QUOTED})*""", re.DOTALL)
@@ -44,6 +45,8 @@ class Config:
     last_section: str = DEFAULT
     includes: list[Entry] = field(default_factory=list)
     skipped_includes: list[Entry] = field(default_factory=list)
+    # Lines in which one ends a piece. Older releases drop it, unlike this model.
+    backslashes_at_edges: list[str] = field(default_factory=list)
 
     def entries(self, section: str | None) -> list[Entry]:
         return [] if section is None else list(self.sections.get(section, {}).values())
@@ -122,6 +125,9 @@ class Parser:
         self.bytes_read += len(files.encode(text))
         if self.files_read > MAX_FILES or self.bytes_read > files.MAX_BYTES:
             raise Refusal(f"{self.place or path}: over the limit of 1 MiB or {MAX_FILES} files")
+        self.note_edges(path, text)
+        if not self.open_files:
+            text = files.split_bom(text)[1]
         self.open_files.append(path)
         for number, line in statements(text):
             self.place = f"{path}:{number}"
@@ -131,6 +137,15 @@ class Parser:
                 raise self.error("a line ends in a bare CR, which OpenSSL does not take for an end")
             self.read_statement(prefix(BEFORE_COMMENT, line).strip(SPACES))
         self.open_files.pop()
+
+    def note_edges(self, path: Path, text: str) -> None:
+        for number, line in enumerate(files.encode(text).split(b"\n"), 1):
+            for end in range(LINE_BUFFER, len(line) + 1, LINE_BUFFER):
+                piece, self.place = line[end - LINE_BUFFER : end], f"{path}:{number}"
+                if piece.endswith(b"\\"):
+                    self.config.backslashes_at_edges.append(self.place)
+                elif piece.rstrip(b"\r").endswith(b"\\"):
+                    raise self.error(f"OpenSSL splits the CRLF at byte {end}; shorten the line")
 
     def read_statement(self, line: str) -> None:
         if line.startswith("["):
@@ -245,5 +260,5 @@ class Parser:
 def parse(path: Path, text: str, root: Root) -> Config:
     """Reads `text` as the content of `path`, which must be located."""
     parser = Parser(root)
-    parser.read_text(path, files.split_bom(text)[1])
+    parser.read_text(path, text)
     return parser.config

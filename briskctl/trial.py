@@ -20,7 +20,7 @@ REBUILD = "build brisk for this host, with `make OPENSSL_PREFIX=...`"
 
 def why_not_loaded(lab: Lab, module: Path) -> str:
     if not module.is_file():
-        return "there is no such file"
+        return "it is not a file" if module.exists() else "there is no such file"
     result = lab.host.run(lab.probe(module, "").config, "list", "-providers", "-provider", module)
     return reason_in(result.stderr) if result.returncode else "it is not brisk's provider"
 
@@ -103,11 +103,17 @@ def proven_config(context: Context, path: Path, text: str) -> str:
         keeps_own = own is not None and host.module_file(own.module, root).is_file()
         module = None if keeps_own else context.module
         file = host.module_file(own.module if own and keeps_own else context.module, root)
+        if not root.is_live and not file.is_file():
+            raise Refusal(
+                f"{root.folder} has no {context.module}; install brisk there first,"
+                " or give the module's path there with --module"
+            )
 
         bare = lab.probe(path, plan.enabled(module))
         require_brisk_to_serve(plan, bare, file)
         lists = groups_to_extend(context, plan, bare)
         enabled = plan.enabled(module, lists)
+        context.parse(path, enabled)  # a block at the top takes the BOM off the first line
         after = lab.probe(path, enabled)
         # A line that names one of brisk's groups only now takes effect.
         awakened = any(groups.only_in_brisk(e.value, host.version) for e in plan.wiring.group_lines)

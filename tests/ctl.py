@@ -3,6 +3,7 @@
 import ctypes
 import json
 import os
+import shutil
 import subprocess
 import sys
 
@@ -78,6 +79,12 @@ def under(config, host=SYSTEM):
 
 def module():
     return built("brisk.so")
+
+
+def install(root):
+    """Puts the module in a root, under the path that the built briskctl knows."""
+    shutil.copy(module(), write(root / module().resolve().relative_to("/"), ""))
+    return root
 
 
 def openssl_values(path):

@@ -20,6 +20,7 @@ from tests.ctl import (
     ask,
     codes,
     command,
+    install,
     module,
     policy,
     properties,
@@ -104,6 +105,19 @@ def test_a_policy_that_rules_out_the_hybrid_stands(line, config):
     assert "brisk" in under(config).run("list", "-providers")
 
 
+def test_a_backslash_at_the_edge_of_the_line_buffer(config, tmp_path):
+    """It hides the policy from later releases only. 1.1.1 lends its parser for an earlier one."""
+    text = policy("MinProtocol = TLSv1.2", "\\".rjust(510, "#"), "Groups = P-384")
+    old, new = (Host(name).stock.program("openssl") for name in ("1.1.1", "3.5"))
+    script = f'#!/bin/sh\n[ "$1" != asn1parse ] || exec "{old}" "$@"\nexec "{new}" "$@"\n'
+    write(tmp_path / "openssl", script).chmod(0o755)
+    scope = ("--config", write(config, text), "--openssl")
+    for verb in "enable", "check":
+        assert ":17: OpenSSL" in ask(verb, *scope, tmp_path / "openssl", code=3)["error"]
+    assert config.read_text() == text
+    assert ask("enable", *scope, new)["browser_group"] == "X25519MLKEM768"
+
+
 def test_a_working_hand_made_config_is_left_alone(config):
     shutil.copy(SYSTEM.brisk().config, config)
     assert not ask("enable", "--config", config)["changed"]
@@ -171,6 +185,7 @@ def test_a_module_for_another_major_version_is_refused(config):
 def test_no_room_in_mid_write(config, tmp_path):
     """The backup fits and the new file does not. The trial, being flattened, is short."""
     write(config, DEBIAN + "#" * 20000 + "\n")
+    install(tmp_path)
     original, limit = snapshot(tmp_path), config.stat().st_size + 100
     command("--version")  # builds it, before the limit applies
 
@@ -204,7 +219,7 @@ def test_root_keeps_links_and_includes_inside(config, tmp_path):
     (tmp_path / "usr/lib/ssl").mkdir(parents=True)
     config.rename(config.with_name("only-here.cnf"))
     (tmp_path / "usr/lib/ssl/openssl.cnf").symlink_to("/etc/ssl/only-here.cnf")
-    answer = ask("enable", "--root", tmp_path)
+    answer = ask("enable", "--root", install(tmp_path))
     assert (answer["config"], answer["browser_group"]) == (
         f"{config.parent}/only-here.cnf",
         "P-384",
@@ -216,7 +231,7 @@ def test_service(kind, config, tmp_path, identity):
     write(config, policy("MinProtocol = TLSv1.3"))
     write(tmp_path / f"lib/systemd/system/{kind.name}.service", "[Service]\n")
     nginx_config = write(tmp_path / "etc/nginx/nginx.conf", "events {}\r\n")
-    original, scope = snapshot(tmp_path), ("--root", tmp_path, "--service", kind.name)
+    original, scope = snapshot(install(tmp_path)), ("--root", tmp_path, "--service", kind.name)
     assert ask("enable", *scope)["restart"] == [f"{kind.name}.service"]
     assert not ask("enable", *scope)["changed"]
     assert config.read_bytes() == original[config]
@@ -238,6 +253,7 @@ def test_service(kind, config, tmp_path, identity):
 
 def test_a_service_follows_the_system_and_keeps_its_settings(config, tmp_path):
     scope, own = ("--root", tmp_path, "--service", "haproxy"), tmp_path / "etc/brisk/haproxy.cnf"
+    install(tmp_path)
     assert codes(ask("enable", *scope)) == {"no-unit"}
     write(own, own.read_text().replace("soft_load", "keystore = 7\nsoft_load"))
     run("enable", "--root", tmp_path)
@@ -255,7 +271,11 @@ def test_services_that_would_not_get_brisk(config, tmp_path):
     def refusal(name):
         return ask("enable", "--root", tmp_path, "--service", name, code=3)["error"]
 
-    units = tmp_path / "etc/systemd/system"
+    units = install(tmp_path) / "etc/systemd/system"
+    write(units / "unbound.service", "[Service]\nEnvironmentFile=-/etc/default/absent\n")
+    write(units / "filed.service", "[Service]\nEnvironmentFile=-/etc/default/filed\n")
+    write(tmp_path / "etc/default/filed", "OPENSSL_CONF=/x\n")
+    assert "/etc/default/filed already sets OPENSSL_CONF" in refusal("filed")
     write(units / "own.service.d/x.conf", "[Service]\nEnvironment=OPENSSL_CONF=/x\n")
     assert "already sets OPENSSL_CONF" in refusal("own")
     write(units / "mighty.service", "[Service]\nExecStart=/bin/mighty -d\n")
@@ -265,13 +285,70 @@ def test_services_that_would_not_get_brisk(config, tmp_path):
     assert "AppArmor" in refusal("unbound")
     shutil.copy(module(), write(tmp_path / "usr/lib/brisk.so", ""))
     run("enable", "--root", tmp_path, "--service", "unbound", "--module", "/usr/lib/brisk.so")
+    write(units / "unbound.service.d/later.conf", "[Service]\nEnvironment=OPENSSL_CONF=/x\n")
+    assert codes(ask("check", "--root", tmp_path, "--service", "unbound", code=1)) == {
+        "copy-unused"
+    }
+
+
+def test_an_unknown_service_is_refused(config, tmp_path):
+    for unit in "lib/systemd/system/nginx.service", "lib/systemd/system/a@.service", "etc/init.d/b":
+        write(tmp_path / unit, "")
+    original, scope = snapshot(install(tmp_path)), ("--root", tmp_path, "--service")
+    for verb in "enable", "check":
+        error = ask(verb, *scope, "ngnix", code=3)["error"]
+        assert error == "there is no ngnix.service; did you mean nginx?"
+    assert snapshot(tmp_path) == original
+    for name in "a@1", "b":
+        assert not codes(ask("enable", *scope, name, "--dry-run"))
+
+
+def test_commands_name_the_scope_that_has_brisk(config, tmp_path):
+    root = ("--root", install(tmp_path))
+    run("enable", *root, "--service", "haproxy")
+    assert "run `briskctl check --service haproxy --root " in run("check", *root, code=1)
+    for other in [], ["--service", "haprxy"]:
+        assert "stays enabled for haproxy.service" in run("disable", *root, *other)
+    assert "services" not in ask("disable", *root, "--service", "haproxy")
+    run("enable", *root)
+    assert ask("check", *root, "--service", "haproxy")["config"] == str(config)
+
+
+def test_a_root_needs_its_own_module_and_files(tmp_path):
+    root, outside = tmp_path / "image", write(tmp_path / "outside.cnf", DEBIAN)
+    config, scope = write(root / "etc/ssl/openssl.cnf", DEBIAN), ("--root", root)
+    assert "install brisk there first" in ask("enable", *scope, code=3)["error"]
+    install(root)
+    assert "outside the root" in ask("enable", *scope, "--config", outside, code=3)["error"]
+    assert outside.read_text() == config.read_text() == DEBIAN
+    assert "systemctl" not in run("enable", *scope, "--service", "a")
+
+    inside = root / module().resolve().relative_to("/")
+    run("enable", *scope, "--module", inside)
+    assert str(root) not in config.read_text()
+    inside.unlink()
+    assert "module" in codes(ask("check", *scope, code=1))
+
+
+def test_copied_groups_are_a_problem_only_once_they_differ(config, tmp_path):
+    line = "1.Groups = X25519:P-384"
+    write(config, policy("0.Groups = P-256", line))
+    scope, own = ("--root", install(tmp_path), "--service", "a"), tmp_path / "etc/brisk/a.cnf"
+    run("enable", *scope)
+    assert not codes(ask("check", *scope))
+    write(own, own.read_text().replace(line, line.replace(":P-384", "")))
+    (finding,) = ask("check", *scope, code=1)["findings"]
+    assert finding["code"] == "fixed-groups"
+    assert finding["cure"].startswith(f"run `briskctl enable --service a --root {tmp_path}")
+    run("enable", *scope)
+    assert not codes(ask("check", *scope))
 
 
 def test_disable_warns_of_groups_that_only_brisk_has(config, tmp_path):
     write(tmp_path / "etc/nginx/nginx.conf", "http { include /etc/nginx/sites/*; }")
     write(tmp_path / "etc/nginx/sites/a", "# ssl_ecdh_curve MLKEM512;\nssl_ecdh_curve MLKEM768;")
     write(tmp_path / "etc/haproxy/haproxy.cfg", "bind :443 ssl curves X25519MLKEM768\n")
-    run("enable", "--root", tmp_path)
+    run("enable", "--root", install(tmp_path))
     warnings = run("disable", "--root", tmp_path).partition("\n---")[0]
     assert re.findall(r"(\w+:\d) names (\w+)", warnings) == [
         ("a:2", "MLKEM768"),

@@ -1,5 +1,6 @@
 """`briskctl check` and `status`, on broken configurations and running servers."""
 
+import argparse
 import io
 import json
 import os
@@ -9,12 +10,12 @@ from pathlib import Path
 
 import pytest
 
-from briskctl import counters, processes, prometheus, slips
+from briskctl import cli, counters, processes, prometheus, slips
 from briskctl.probe import Loaded
 from e2e.openssl import ROOT
 from e2e.servers import NGINX, free_port, serving
 from tests.builds import SYSTEM
-from tests.ctl import DEBIAN, ask, codes, module, run, under, write
+from tests.ctl import DEBIAN, ask, codes, install, module, run, under, write
 from tests.tls import s_client, s_server
 
 YAMA = Path("/proc/sys/kernel/yama/ptrace_scope")
@@ -46,7 +47,7 @@ def by_hand():
 @pytest.mark.parametrize(("code", "old", "new", "curable"), SLIPS)
 def test_slips(code, old, new, curable, tmp_path):
     assert old in by_hand()
-    write(tmp_path / "etc/ssl/openssl.cnf", by_hand().replace(old, new))
+    write(install(tmp_path) / "etc/ssl/openssl.cnf", by_hand().replace(old, new))
     assert code in codes(ask("check", "--root", tmp_path, code=1))
     if curable:
         run("enable", "--root", tmp_path)
@@ -63,13 +64,21 @@ def test_who_serves(tmp_path):
     assert codes(ask("check", "--config", write(config, DEBIAN), code=1)) == {"not-enabled"}
 
 
+def test_a_bad_back_end_is_answered_with_every_level(tmp_path):
+    table = re.search(r"names\[.*?\}", (ROOT / "kernels/base/cpu.c").read_text(), re.DOTALL)[0]
+    config = write(tmp_path / "openssl.cnf", by_hand().replace("# backend = auto", "backend = x"))
+    (finding,) = ask("check", "--config", config, code=1)["findings"]
+    offered = re.search(r"expected auto, (.*)\)", finding["cause"])[1]
+    assert re.split(", | or ", offered) == re.findall(r'"(.*?)"', table)
+
+
 def test_a_failed_self_test_is_a_problem():
     brisk = Loaded("0", "backend avx2, but sm2 failed its self-test and uses portable; keystore 1")
     assert [f.cause for f in slips.health(brisk) if f.fatal] == [brisk.status[18:-12]]
 
 
 def test_nginx_slips(tmp_path):
-    write(tmp_path / "etc/ssl/openssl.cnf", by_hand())
+    write(install(tmp_path) / "etc/ssl/openssl.cnf", by_hand())
     write(tmp_path / "etc/nginx/nginx.conf", "http {\n include 'a b/*';\n ssl_ecdh_curve auto; }")
     site = "# ssl_protocols TLSv1;\r\nssl_protocols\r\n TLSv1.2;\r\nssl_ecdh_curve secp384r1;"
     write(tmp_path / "etc/nginx/a b/site", site + "include nginx.conf;")
@@ -92,7 +101,23 @@ def test_connect_without_the_hybrid(options, group, retried, identity, tmp_path)
 
 def test_connect_to_nothing():
     assert codes(ask("check", "--connect", f"127.0.0.1:{free_port()}", code=1)) == {"connect"}
-    assert "HOST:PORT" in run("check", "--connect", "127.0.0.1", code=2)
+
+
+def test_addresses():
+    assert cli.address("example.org") == ("example.org", 443)
+    assert cli.address("[::1]") == ("::1", 443)
+    assert cli.address(" [::1]:853 ") == ("::1", 853)
+    for bad in "a:", "a:0", "a:65536", "::1", "[a", "https://a", "":
+        with pytest.raises(argparse.ArgumentTypeError, match="expected HOST"):
+            cli.address(bad)
+
+
+@pytest.mark.parametrize(("mappings", "code"), [(None, "uninspected"), ([], "not-loaded")])
+def test_status_denies_only_what_it_can_see(mappings, code, monkeypatch, capsys):
+    everyone = {2: processes.Process(2, 1, "nginx", None, mappings)}
+    monkeypatch.setattr(processes, "running", lambda: everyone)
+    assert cli.main("brisk.so", ["status", "--json"]) == 1
+    assert codes(json.loads(capsys.readouterr().out)) == {code}
 
 
 @pytest.mark.skipif(

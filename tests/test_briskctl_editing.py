@@ -7,6 +7,7 @@ import pytest
 
 from briskctl import marks, syntax
 from briskctl.files import BOM, Root
+from briskctl.host import Host
 from briskctl.plan import GroupLists, Plan
 from briskctl.report import Refusal
 from tests.ctl import DEBIAN, openssl_values, policy, properties, write
@@ -25,7 +26,7 @@ LINES = [
     *("tls::1.Groups = P-256:X25519", "config_diagnostics = 1"),
 ]
 SLIPS = ["[open", "no equals", "a = $unset", "a = ${known", ".pragma x", 'a = "open', BOM, "a=$"]
-MODULES = ["/plain/brisk.so", "/a b/$HOME/#\"'`\\/é.so", "/x\n.include /y\r\\", "/# briskctl/b.so"]
+MODULES = ["/plain/brisk.so", "/a b/$HOME/#\"'`\\/é.so", "/x\n.include /y\r\\", "/# briskctl 2: b"]
 
 
 def generated(rng, folder, slips=()):
@@ -69,6 +70,23 @@ def test_model_agrees_with_openssl(tmp_path):
         assert ours == theirs, text
         assert openssl_values(write(path, config.flattened())) == theirs, text
     assert 50 < rejected < 550
+
+
+@pytest.mark.parametrize("start", ["", BOM, "#\n"])
+@pytest.mark.parametrize("rest", ["\\#z\n", "\\\nb = 1\n", "\\\\\nb = 1\n", "\\\r\nb = 1\r\n"])
+def test_long_lines_are_read_as_openssl_does_or_refused(start, rest, tmp_path):
+    path, refused, drops = tmp_path / "openssl.cnf", set(), Host("openssl").drops_backslash_at_edge
+    for column in [*range(500, 520), *range(1010, 1030)]:
+        text = start + "a = ".ljust(column - 1 - 3 * (start == BOM), "x") + rest
+        try:
+            config = syntax.parse(path, text, Root())
+        except Refusal:
+            refused.add(column)
+            continue
+        if not (drops and config.backslashes_at_edges):
+            theirs = openssl_values(write(path, text))["default"]
+            assert [(entry.key, entry.value) for entry in config.entries("default")] == theirs
+    assert refused == ({509, 1019} if "\r" in rest else set())
 
 
 def test_edits_keep_every_value_and_undo_to_the_same_bytes(tmp_path):
