@@ -131,7 +131,10 @@ static uint8_t *new_public_half(const EVP_PKEY *key)
 
     if (!keypair_read_public(EVP_PKEY_id(key), key, half))
         return NULL;
-    return OPENSSL_memdup(half, sizeof half);
+    uint8_t *copy = OPENSSL_memdup(half, sizeof half);
+    if (copy == NULL)
+        FAIL(OUT_OF_MEMORY, "%zu bytes", sizeof half);
+    return copy;
 }
 
 static int control_tls_share(EVP_PKEY *key, int command, long size, void *data)
