@@ -10,6 +10,7 @@ from tests.driver import TARGETS
 
 def pytest_addoption(parser):
     parser.addoption("--build", type=Path, default=builds.main_folder, help="the build folder")
+    parser.addoption("--full-size", action="store_true", help="run the soak tests at full size")
 
 
 def pytest_configure(config):
@@ -18,6 +19,12 @@ def pytest_configure(config):
     for name in list(os.environ):
         if name.startswith("BRISK_") and name != "BRISK_TOOLS_DIR":
             del os.environ[name]
+
+
+@pytest.fixture
+def size(request):
+    """Chooses between the quick form of a test and the full one."""
+    return lambda quick, full: full if request.config.getoption("--full-size") else quick
 
 
 @pytest.fixture(params=TARGETS, ids=str)

@@ -1,240 +1,344 @@
-/* Uses the provider as programs do: from threads, across forks, in async jobs, and through many
- * loads. Prints every public key that it makes, and fails if any work is not brisk's. */
+/* Uses every algorithm as programs do: from threads, across forks, in async jobs, and through many
+ * loads. Prints every public key that it makes, and fails if any work is not brisk's.
+ *
+ *   lifecycle SERVER MODE SIZE        tests/soak/library.h says what a server is */
+#include "tests/soak/workload.h"
+
+#include <dirent.h>
 #include <err.h>
+#include <malloc.h>
 #include <pthread.h>
-#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <openssl/async.h>
-#include <openssl/err.h>
-#include <openssl/evp.h>
-#include <openssl/provider.h>
+#include <openssl/conf.h>
 
-enum { THREADS = 8, ROUNDS = 150, CHILDREN = 20, LOADS = 25 };
+enum { MAX_SUBJECTS = 32, THREADS = 8, CROWD = 80 /* more than there are shelves */ };
 
-static OSSL_LIB_CTX *library;
-static EVP_PKEY *shared_exchange_key, *shared_signing_key, *shared_kem_key,
-    *shared_lattice_signing_key;
-static bool may_be_stock;
+typedef struct {
+    library library;
+    subject *subjects[MAX_SUBJECTS];
+    size_t count;
+} party;
 
-static void require(bool condition, const char *what)
+static party shared;
+static int size;
+
+/* In a program with a libcrypto of its own, brisk leaves SM2 itself to the host. */
+static bool is_withdrawn(const algorithm *kind)
 {
-    if (!condition) {
-        ERR_print_errors_fp(stderr);
-        errx(1, "failed: %s", what);
+    return getenv("OWN_LIBCRYPTO") != NULL && strcmp(kind->name, "SM2") == 0;
+}
+
+/* Takes every `stride`th algorithm. */
+static void gather(party *out, size_t first, size_t stride)
+{
+    out->count = 0;
+    for (const algorithm *kind = algorithms; kind->name != NULL; kind++) {
+        if ((size_t)(kind - algorithms) % stride != first % stride || is_withdrawn(kind))
+            continue;
+        out->subjects[out->count] = subject_new(&out->library, kind);
+        out->count += out->subjects[out->count] != NULL;
     }
 }
 
-static EVP_PKEY *generate(const char *algorithm)
+static void disband(party *self)
 {
-    EVP_PKEY *made = EVP_PKEY_Q_keygen(library, NULL, algorithm);
-    uint8_t raw[32];
-    char line[2 * sizeof raw + 1];
-    size_t size = sizeof raw;
-
-    require(made != NULL && EVP_PKEY_get_raw_public_key(made, raw, &size), algorithm);
-    require(may_be_stock ||
-                strcmp(OSSL_PROVIDER_get0_name(EVP_PKEY_get0_provider(made)), "brisk") == 0,
-            "brisk makes the key");
-    OPENSSL_buf2hexstr_ex(line, sizeof line, NULL, raw, size, '\0');
-    line[sizeof line - 1] = '\n';
-    require(write(STDOUT_FILENO, line, sizeof line) == sizeof line, "write");
-    return made;
+    while (self->count > 0)
+        subject_free(self->subjects[--self->count]);
+    library_unload(&self->library);
 }
 
-static void derive(uint8_t secret[32], EVP_PKEY *own, EVP_PKEY *peer)
+/* Encrypting a key file takes longer than all the rest, and nearly all of that is the host's. */
+static void work(const party *self, int rounds)
 {
-    EVP_PKEY_CTX *context = EVP_PKEY_CTX_new_from_pkey(library, own, NULL);
-    size_t size = 32;
-
-    require(EVP_PKEY_derive_init(context) > 0 && EVP_PKEY_derive_set_peer(context, peer) > 0 &&
-                EVP_PKEY_derive(context, secret, &size) > 0,
-            "derive");
-    EVP_PKEY_CTX_free(context);
+    while (rounds-- > 0)
+        for (size_t i = 0; i < self->count; i++)
+            for (step which = 0; which < STEP_COUNT; which++)
+                if (has_step(self->subjects[i], which) && which != WRITE_ENCRYPTED)
+                    require_step(self->subjects[i], which);
 }
 
-static void sign_and_verify(EVP_PKEY *signer, const uint8_t message[32])
+/* In turn from the two stores of keypairs and, for ML-KEM-512, the store of randomness. */
+static void draw_keys(int count)
 {
-    EVP_MD_CTX *signing = EVP_MD_CTX_new(), *verifying = EVP_MD_CTX_new();
-    uint8_t signature[2420];
-    size_t size = sizeof signature;
+    for (int i = 0; i < count; i++) {
+        EVP_PKEY *key = new_key(shared.subjects[i % (shared.count < 3 ? 2 : 3)]);
 
-    require(EVP_DigestSignInit_ex(signing, NULL, NULL, library, NULL, signer, NULL) > 0 &&
-                EVP_DigestSign(signing, signature, &size, message, 32) > 0 &&
-                EVP_DigestVerifyInit_ex(verifying, NULL, NULL, library, NULL, signer, NULL) > 0 &&
-                EVP_DigestVerify(verifying, signature, size, message, 32) > 0,
-            "sign and verify");
-    EVP_MD_CTX_free(signing);
-    EVP_MD_CTX_free(verifying);
-}
-
-static void encapsulate_and_decapsulate(EVP_PKEY *recipient)
-{
-    EVP_PKEY_CTX *context = EVP_PKEY_CTX_new_from_pkey(library, recipient, NULL);
-    uint8_t ciphertext[1120], sent[64], received[64];
-    size_t size = sizeof ciphertext, sent_size = sizeof sent, received_size = sizeof received;
-
-    require(EVP_PKEY_encapsulate_init(context, NULL) > 0 &&
-                EVP_PKEY_encapsulate(context, ciphertext, &size, sent, &sent_size) > 0 &&
-                EVP_PKEY_decapsulate_init(context, NULL) > 0 &&
-                EVP_PKEY_decapsulate(context, received, &received_size, ciphertext, size) > 0 &&
-                memcmp(sent, received, sent_size) == 0,
-            "encapsulate and decapsulate");
-    EVP_PKEY_CTX_free(context);
-}
-
-/* Makes two keys, and uses them and the shared ones. */
-static void work(int rounds)
-{
-    for (int round = 0; round < rounds; round++) {
-        EVP_PKEY *exchange_key = generate("X25519"), *signing_key = generate("ED25519");
-        uint8_t ours[32], theirs[32];
-
-        derive(ours, exchange_key, shared_exchange_key);
-        derive(theirs, shared_exchange_key, exchange_key);
-        require(memcmp(ours, theirs, sizeof ours) == 0, "both sides agree");
-        sign_and_verify(signing_key, ours);
-        sign_and_verify(shared_signing_key, ours);
-        if (shared_kem_key != NULL) {
-            encapsulate_and_decapsulate(shared_kem_key);
-            sign_and_verify(shared_lattice_signing_key, ours);
-        }
-        EVP_PKEY_free(exchange_key);
-        EVP_PKEY_free(signing_key);
+        print_key(key);
+        EVP_PKEY_free(key);
     }
-    require(ERR_peek_error() == 0, "the error queue stays empty");
 }
 
-/* NULL if neither brisk nor the host has it. On 3.0, EVP_PKEY_Q_keygen would refuse the name. */
-static EVP_PKEY *generate_post_quantum(const char *algorithm)
+static void start_threads(pthread_t *threads, int count, void *(*run)(void *))
 {
-    EVP_PKEY_CTX *context = EVP_PKEY_CTX_new_from_name(library, algorithm, NULL);
-    EVP_PKEY *made = NULL;
-
-    require((context == NULL && may_be_stock) ||
-                (EVP_PKEY_keygen_init(context) > 0 && EVP_PKEY_generate(context, &made) > 0),
-            algorithm);
-    ERR_clear_error();
-    EVP_PKEY_CTX_free(context);
-    return made;
+    for (int i = 0; i < count; i++)
+        REQUIRE(pthread_create(threads + i, NULL, run, NULL) == 0);
 }
 
-static void make_shared_keys(void)
+static void join_threads(const pthread_t *threads, int count)
 {
-    shared_kem_key = generate_post_quantum("ML-KEM-768");
-    shared_lattice_signing_key = generate_post_quantum("ML-DSA-44");
-    shared_exchange_key = generate("X25519");
-    shared_signing_key = generate("ED25519");
+    for (int i = 0; i < count; i++)
+        REQUIRE(pthread_join(threads[i], NULL) == 0);
 }
 
-static void free_shared_keys(void)
+static void in_threads(int count, void *(*run)(void *))
 {
-    EVP_PKEY_free(shared_exchange_key);
-    EVP_PKEY_free(shared_signing_key);
-    EVP_PKEY_free(shared_kem_key);
-    EVP_PKEY_free(shared_lattice_signing_key);
+    pthread_t threads[CROWD];
+
+    start_threads(threads, count, run);
+    join_threads(threads, count);
 }
 
-static uint64_t counter(const char *name)
+static void once(void)
 {
-    OSSL_PROVIDER *brisk = OSSL_PROVIDER_try_load(library, "brisk", 1);
-    uint64_t count = 0;
-    OSSL_PARAM params[] = {OSSL_PARAM_uint64(name, &count), OSSL_PARAM_END};
-
-    require(brisk != NULL && OSSL_PROVIDER_get_params(brisk, params), name);
-    OSSL_PROVIDER_unload(brisk);
-    return count;
+    (void)access("loaded", F_OK);
+    gather(&shared, 0, 1);
+    work(&shared, size);
+    (void)access("finished", F_OK);
+    REQUIRE(library_print_status(&shared.library));
 }
 
 static void *work_in_thread(void *unused)
 {
-    work(ROUNDS);
+    work(&shared, size);
+    return unused;
+}
+
+static pthread_barrier_t all_started;
+
+static void *draw_in_crowd(void *unused)
+{
+    pthread_barrier_wait(&all_started);
+    draw_keys(30 * size);
     return unused;
 }
 
 static void threads(void)
 {
-    pthread_t workers[THREADS];
+    in_threads(THREADS, work_in_thread);
 
-    for (int i = 0; i < THREADS; i++)
-        require(pthread_create(&workers[i], NULL, work_in_thread, NULL) == 0, "a thread");
-    for (int i = 0; i < THREADS; i++)
-        pthread_join(workers[i], NULL);
-    require(counter("x25519.derive") == UINT64_C(2) * THREADS * ROUNDS, "no count is lost");
+    uint64_t before = serving == PROVIDER ? library_counter(&shared.library, "x25519.keygen") : 0;
+    REQUIRE(pthread_barrier_init(&all_started, NULL, CROWD) == 0);
+    in_threads(CROWD, draw_in_crowd);
+    REQUIRE(serving != PROVIDER || library_counter(&shared.library, "x25519.keygen") ==
+                                       before + UINT64_C(10) * CROWD * (uint64_t)size);
 }
 
 static void forks(void)
 {
-    work(ROUNDS); /* leaves both stores well stocked */
-    for (int i = 0; i < CHILDREN; i++) {
-        int status;
+    draw_keys(450); /* leaves the stores well stocked */
+    for (int i = 0; i < size; i++) {
         pid_t child = fork();
 
         if (child == 0) {
-            work(10);
-            require(counter("x25519.keygen") == 10, "a child counts from zero");
+            draw_keys(30);
+            REQUIRE(serving != PROVIDER || library_counter(&shared.library, "x25519.keygen") == 10);
+            work(&shared, i == 0);
             _exit(0);
         }
-        work(1);
-        require(waitpid(child, &status, 0) == child && status == 0, "the child");
+        draw_keys(30);
+        REQUIRE(status_of(child) == 0);
     }
 }
 
-static int work_in_job(void *unused)
+/* A signal handler may fork at any point, and so may a program whose async job is paused inside the
+ * DRBG. The child then finishes a refill that began in the parent. */
+static int draws_until_fork;
+static pid_t forked;
+
+static int fork_in_draw(uint8_t *bytes ossl_unused, size_t count ossl_unused)
 {
-    (void)unused;
-    work(ROUNDS);
+    if (--draws_until_fork == 0)
+        forked = fork();
+    return 1;
+}
+
+static void fork_in_refill(void)
+{
+    watch_draws(fork_in_draw);
+    for (int i = 0; i < size; i++) {
+        draws_until_fork = 1 + i % 5;
+        forked = -1;
+        while (forked == -1)
+            draw_keys(3);
+        draw_keys(450);
+        if (forked == 0)
+            _exit(0);
+        REQUIRE(status_of(forked) == 0);
+    }
+}
+
+static void *draw_share(void *unused)
+{
+    draw_keys(size / (THREADS * THREADS));
+    return unused;
+}
+
+/* Each process forks the next with its stores stocked, and then draws beside it. */
+static void keys(void)
+{
+    pid_t child = 0;
+    int generation = 0;
+
+    in_threads(THREADS, draw_share);
+    while (child == 0 && ++generation < THREADS) {
+        draw_keys(450);
+        child = fork();
+        if (child == 0)
+            in_threads(THREADS, draw_share);
+        draw_keys(450);
+    }
+    REQUIRE(child == 0 || status_of(child) == 0);
+    if (generation > 1)
+        _exit(0);
+}
+
+/* A child may find one of libcrypto's locks held by a thread that it does not have. That is so with
+ * stock OpenSSL too, and brisk has no such lock; so a child says when it happens, and ends. */
+enum { HOST_LOCKED = 77 };
+static bool is_lone_child;
+static _Atomic bool may_stop;
+
+#ifndef __SANITIZE_THREAD__ /* which must see the real calls */
+#define HOST_LOCK(name, attempt, wait)                                                  \
+    __attribute__((visibility("default"))) int name(pthread_rwlock_t *lock)             \
+    {                                                                                   \
+        if (is_lone_child && attempt(lock) != 0)                                        \
+            _exit(HOST_LOCKED);                                                         \
+        return is_lone_child ? 0 : wait(lock, &(struct timespec){.tv_sec = INT32_MAX}); \
+    }
+HOST_LOCK(pthread_rwlock_rdlock, pthread_rwlock_tryrdlock, pthread_rwlock_timedrdlock)
+HOST_LOCK(pthread_rwlock_wrlock, pthread_rwlock_trywrlock, pthread_rwlock_timedwrlock)
+#endif
+
+static void *draw_until_stopped(void *unused)
+{
+    while (!may_stop)
+        draw_keys(3);
+    return unused;
+}
+
+static void busy_forks(void)
+{
+    pthread_t others[THREADS / 2];
+    int served = 0;
+
+    start_threads(others, THREADS / 2, draw_until_stopped);
+    for (int tries = 0; served < size && tries < 100 * size; tries++) {
+        draw_keys(30);
+        pid_t child = fork();
+
+        if (child == 0) {
+            is_lone_child = true;
+            alarm(60);
+            draw_keys(30);
+            _exit(0);
+        }
+        int status = status_of(child);
+        REQUIRE(WIFEXITED(status) && (status == 0 || WEXITSTATUS(status) == HOST_LOCKED));
+        served += status == 0;
+    }
+    may_stop = true;
+    join_threads(others, THREADS / 2);
+    REQUIRE(served == size);
+}
+
+static int work_in_job(void *unused ossl_unused)
+{
+    work(&shared, size);
+    draw_keys(900); /* up to the largest batches */
     return 1;
 }
 
 static void async_job(void)
 {
     ASYNC_JOB *job = NULL;
-    ASYNC_WAIT_CTX *waiting = ASYNC_WAIT_CTX_new();
-    int result = 0;
+    int finished = 0;
 
-    require(ASYNC_start_job(&job, waiting, &result, work_in_job, NULL, 0) == ASYNC_FINISH && result,
-            "the job finishes");
-    ASYNC_WAIT_CTX_free(waiting);
+    REQUIRE(ASYNC_start_job(&job, NULL, &finished, work_in_job, NULL, 0) == ASYNC_FINISH);
+    REQUIRE(finished);
     ASYNC_cleanup_thread();
 }
 
-static bool is_mapped(void)
-{
-    FILE *maps = fopen("/proc/self/maps", "r");
-    char line[1024];
-    bool found = false;
+/* What the process holds. */
+typedef struct {
+    size_t heap, mapped, files;
+    bool has_module;
+} holdings;
 
-    require(maps != NULL, "/proc/self/maps");
-    while (!found && fgets(line, sizeof line, maps) != NULL)
-        found = strstr(line, "/brisk.so") != NULL;
+static holdings take_stock(void)
+{
+    holdings held = {.heap = mallinfo2().uordblks};
+    FILE *maps = fopen("/proc/self/maps", "r");
+    DIR *files = opendir("/proc/self/fd");
+    char line[1024], *end;
+
+    REQUIRE(maps != NULL && files != NULL);
+    while (fgets(line, sizeof line, maps) != NULL) {
+        size_t start = strtoul(line, &end, 16);
+
+        held.mapped += strchr(line, '[') == NULL ? strtoul(end + 1, NULL, 16) - start : 0;
+        held.has_module |= strstr(line, "/brisk.so") || strstr(line, "/brisk-engine.so");
+    }
+    while (readdir(files) != NULL)
+        held.files++;
+    (void)closedir(files);
     (void)fclose(maps);
-    return found;
+    return held;
 }
 
-/* Two library contexts at a time, and none in between, so that the module is unloaded. */
+/* Each load has one algorithm, in turn. Says on standard error what the second half left behind. */
 static void reloads(void)
 {
-    require(OPENSSL_init_crypto(OPENSSL_INIT_NO_LOAD_CONFIG, NULL), "start");
-    for (int i = 0; i < LOADS; i++) {
-        OSSL_LIB_CTX *both[2] = {OSSL_LIB_CTX_new(), OSSL_LIB_CTX_new()};
+    size_t kinds = 0;
+    holdings halfway = {0};
 
-        for (int j = 0; j < 2; j++)
-            require(OSSL_LIB_CTX_load_config(both[j], getenv("OPENSSL_CONF")), "loading");
-        for (int j = 0; j < 2; j++) {
-            library = both[j];
-            make_shared_keys();
-            work(3);
-            require(counter("x25519.derive") == 6, "each instance counts alone");
-            free_shared_keys();
-            require(is_mapped(), "the module is mapped");
-            OSSL_LIB_CTX_free(library);
-        }
-        require(!is_mapped(), "the module is unloaded");
+    for (const algorithm *kind = algorithms; kind->name != NULL; kind++)
+        kinds += serving == LEGACY_ENGINE ? kinds < 2 : !kind->is_control;
+    for (int i = 0; i < size; i++) {
+        if (i == size / 2)
+            halfway = take_stock();
+        REQUIRE(library_load(&shared.library));
+        gather(&shared, (size_t)i % kinds, MAX_SUBJECTS);
+        work(&shared, 1);
+        REQUIRE(take_stock().has_module == (serving != STOCK));
+        disband(&shared);
+        REQUIRE(!take_stock().has_module);
+        CONF_modules_finish(); /* or the host keeps a note of each section that it has read */
     }
+    holdings last = take_stock();
+    warnx("left heap=%zd mapped=%zd files=%zd", (ssize_t)(last.heap - halfway.heap),
+          (ssize_t)(last.mapped - halfway.mapped), (ssize_t)(last.files - halfway.files));
+}
+
+static void *use_own_contexts(void *unused)
+{
+    static _Atomic size_t turn;
+
+    for (int i = 0; i < size; i++) {
+        party own = {0};
+
+        REQUIRE(library_load(&own.library));
+        REQUIRE(serving != PROVIDER || library_counter(&own.library, "x25519.keygen") == 0);
+        gather(&own, turn++, 4);
+        work(&own, 1);
+        disband(&own);
+    }
+    return unused;
+}
+
+/* Beside the default context, which is in use all the while. */
+static void contexts(void)
+{
+    pthread_t others[THREADS / 2];
+
+    start_threads(others, THREADS / 2, use_own_contexts);
+    work(&shared, size);
+    join_threads(others, THREADS / 2);
 }
 
 int main(int argc, char **argv)
@@ -242,25 +346,25 @@ int main(int argc, char **argv)
     static const struct {
         const char *name;
         void (*run)(void);
-    } modes[] = {{"threads", threads}, {"forks", forks}, {"async", async_job}};
+    } modes[] = {
+        {"once", once},       {"threads", threads},       {"forks", forks},
+        {"keys", keys},       {"busy-forks", busy_forks}, {"fork-in-refill", fork_in_refill},
+        {"async", async_job}, {"reloads", reloads},       {"contexts", contexts},
+    };
 
-    require(argc == 2, "one argument");
-    if (strcmp(argv[1], "reloads") == 0) {
-        reloads();
+    for (size_t i = 0; argc == 4 && i < sizeof modes / sizeof *modes; i++) {
+        if (strcmp(argv[2], modes[i].name) != 0)
+            continue;
+        choose_server(argv[1]);
+        size = (int)strtol(argv[3], NULL, 10);
+        if (modes[i].run != reloads)
+            shared.library = library_default();
+        if (modes[i].run != reloads && modes[i].run != once)
+            gather(&shared, 0, 1);
+        modes[i].run();
+        REQUIRE(ERR_peek_error() == 0);
+        disband(&shared);
         return 0;
     }
-    /* For a trace of the system calls made after loading, with or without brisk. */
-    may_be_stock = strcmp(argv[1], "few") == 0;
-    require(OPENSSL_init_crypto(OPENSSL_INIT_LOAD_CONFIG, NULL) &&
-                OSSL_PROVIDER_available(NULL, "default"),
-            "start");
-    (void)access("loaded", F_OK);
-    make_shared_keys();
-    work(may_be_stock ? 5 : 0);
-    (void)access("finished", F_OK);
-    for (size_t i = 0; i < sizeof modes / sizeof *modes; i++)
-        if (strcmp(argv[1], modes[i].name) == 0)
-            modes[i].run();
-    free_shared_keys();
-    return 0;
+    errx(2, "usage: lifecycle SERVER MODE SIZE");
 }

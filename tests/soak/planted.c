@@ -1,0 +1,134 @@
+/* Faults for the checks of this folder to catch, linked into a copy of the provider. PLANTED_FAULT
+ * picks one. */
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+#include <brisk/curve25519.h>
+#include <openssl/crypto.h>
+
+#include "provider/key.h"
+#include "tests/drivers/interpose.h"
+
+INTERPOSE(CRYPTO_secure_clear_free);
+INTERPOSE(brisk_cpu_levels);
+INTERPOSE(brisk_x25519);
+INTERPOSE(host_random);
+INTERPOSE(key_generate);
+INTERPOSE(madvise);
+INTERPOSE(munmap);
+INTERPOSE(runtime_count);
+INTERPOSE(runtime_free);
+INTERPOSE(runtime_new);
+
+static char planted[32];
+
+/* At load, since nginx's workers have no environment. */
+__attribute__((constructor)) static void choose_fault(void)
+{
+    const char *name = getenv("PLANTED_FAULT");
+    strncpy(planted, name != NULL ? name : "", sizeof planted - 1);
+}
+
+static bool is(const char *fault)
+{
+    return strcmp(planted, fault) == 0;
+}
+
+bool wrapped_key_generate(key *self, const uint8_t *seed)
+{
+    uint8_t *scratch = OPENSSL_malloc(1);
+
+    if (is("unchecked-allocation"))
+        *(volatile uint8_t *)scratch = 0;
+    if (scratch == NULL)
+        return is("ignored-failure") ||
+               (!is("no-reason") && FAIL(self->provider, OUT_OF_MEMORY, "planted"));
+    bool ok = real_key_generate(self, seed);
+    if (ok || !is("leak-on-failure"))
+        OPENSSL_free(scratch);
+    return ok;
+}
+
+bool wrapped_host_random(void *openssl, uint8_t *out, size_t size)
+{
+    return real_host_random(openssl, out, size) || is("unchecked-drbg");
+}
+
+static bool is_store(size_t mapping_size)
+{
+    return mapping_size == (size_t)520 * 1024;
+}
+
+int wrapped_madvise(void *address, size_t size, int advice)
+{
+    if ((advice == MADV_WIPEONFORK && is("inherited-store") && is_store(size)) ||
+        (advice == MADV_DONTDUMP && is("dumped-store")))
+        return 0;
+    return real_madvise(address, size, advice);
+}
+
+int wrapped_munmap(void *address, size_t size)
+{
+    return is("kept-mapping") && is_store(size) ? 0 : real_munmap(address, size);
+}
+
+void wrapped_CRYPTO_secure_clear_free(void *bytes, size_t size, const char *file, int line)
+{
+    real_CRYPTO_secure_clear_free(bytes, is("unwiped-key") ? 0 : size, file, line);
+}
+
+unsigned wrapped_brisk_cpu_levels(void)
+{
+    return real_brisk_cpu_levels() | (is("assumed-avx2") ? 1U << BRISK_AVX2 : 0);
+}
+
+__attribute__((noinline)) static void leave_on_stack(const uint8_t secret[32])
+{
+    volatile uint8_t deep[8192];
+
+    for (size_t i = 0; i < 32; i++)
+        deep[i] = secret[i];
+    (void)deep[0];
+}
+
+bool wrapped_brisk_x25519(brisk_level level, uint8_t shared[32], const uint8_t private_key[32],
+                          const uint8_t peer[32])
+{
+    static unsigned calls;
+    bool ok = real_brisk_x25519(level, shared, private_key, peer);
+
+    if (is("secret-on-stack"))
+        leave_on_stack(private_key);
+    if (is("race") || (is("rare-wrong-answer") && calls < 20))
+        calls++;
+    else if (is("rare-wrong-answer"))
+        shared[0] ^= 1;
+    return ok || is("unchecked-share");
+}
+
+void wrapped_runtime_count(runtime *instance, algorithm_id algorithm, operation_id operation,
+                           brisk_level level)
+{
+    static void *volatile lost;
+
+    if (is("leak-on-use"))
+        lost = calloc(1, 2048);
+    (void)lost;
+    real_runtime_count(instance, algorithm, operation, level);
+}
+
+runtime *wrapped_runtime_new(config_reader *read_config, random_source *random, void *openssl)
+{
+    static runtime *only;
+
+    if (!is("one-instance"))
+        return real_runtime_new(read_config, random, openssl);
+    return only != NULL ? only : (only = real_runtime_new(read_config, random, openssl));
+}
+
+void wrapped_runtime_free(runtime *instance)
+{
+    if (!is("one-instance"))
+        real_runtime_free(instance);
+}
