@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from proofs import assembly, toolchain
+from proofs import assembly, exhaustive, toolchain
 from proofs.__main__ import PROOFS, QUICK
 from proofs.theory import ProofError
 
@@ -89,6 +89,7 @@ FAULTS = [
         "sum = *a + *b + Q,",
         "no lane overflows",
     ),
+    ("mlkem/avx2/every-input", "mlkem/vector.h", "a >> 15 & Q", "(a - 1) >> 15 & Q", "canonical"),
     ("mldsa/avx2/every-input", "mldsa/rounding.h", ": 11275,", ": 11274,", "decompose is wrong"),
 ]
 
@@ -118,6 +119,14 @@ def test_finds_fault(tmp_path, name, file, right, wrong, claim):
     with pytest.raises(ProofError, match=claim) as failure:
         PROOFS[name].check(planted(tmp_path, file, right, wrong))
     assert "too hard" not in str(failure.value)
+
+
+@pytest.mark.parametrize("scheme", ["mlkem", "mldsa"])
+def test_every_input_runs_over_the_model_without_avx512(monkeypatch, scheme):
+    if not toolchain.runs_here("avx512"):
+        pytest.skip("test_holds does this here")
+    monkeypatch.setattr(exhaustive, "runs_here", lambda level: False)
+    assert PROOFS[f"{scheme}/avx512/every-input"].check(KERNELS).endswith("over the model")
 
 
 def test_processor_contradicts_a_wrong_interpreter(monkeypatch):

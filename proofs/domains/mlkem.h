@@ -2,14 +2,17 @@
 #include "expect.h"
 
 #ifdef EACH_VECTOR
-#define EVERY_LANE(a) ((i16v){0} + (int16_t)(a))
-#define FIRST_LANE(a) ((a)[0])
-#define MULTIPLY multiply_by
+typedef i16v vector;
 #else
-#define EVERY_LANE(a) ((int16_t)(a))
-#define FIRST_LANE(a) (a)
-#define MULTIPLY multiply
+typedef int16_t vector;
+enum { LANES = 1 };
+#define multiply_by multiply
 #endif
+
+typedef union {
+    vector all;
+    int16_t at[LANES];
+} lanes;
 
 /* Each input visits every lane of the widest vector. */
 enum { ROTATIONS = 32, MAX_D = 11 };
@@ -19,17 +22,27 @@ static int field_of(const uint8_t *bytes, int i, int d)
     return (int)(load_le64(bytes + i * d / 8) >> i * d % 8) & ((1 << d) - 1);
 }
 
-static void check_reductions(void)
+/* From `first`, one input in each lane. */
+static void check_reductions(int first)
 {
-    for (int a = INT16_MIN; a <= INT16_MAX; a++) {
-        int least = residue(a, Q);
+    lanes in;
 
-        expect(FIRST_LANE(canonical(EVERY_LANE(a))) == least, "canonical", a, Q);
-        expect(FIRST_LANE(centered(EVERY_LANE(a))) == least - (least > Q / 2) * Q, "centered", a,
-               Q);
-        for (int b = 1 - Q; b < Q; b++) {
-            int error = FIRST_LANE(MULTIPLY(EVERY_LANE(a), (int16_t)b)) * 65536 - a * b;
-            expect(error % Q == 0 && abs(error) <= Q * 32768, "multiply", a, b);
+    for (int i = 0; i < LANES; i++)
+        in.at[i] = (int16_t)(first + i);
+    const lanes from_zero = {canonical(in.all)}, around_zero = {centered(in.all)};
+
+    for (int i = 0; i < LANES; i++) {
+        int least = residue(in.at[i], Q);
+
+        expect(from_zero.at[i] == least, "canonical", in.at[i], Q);
+        expect(around_zero.at[i] == least - (least > Q / 2) * Q, "centered", in.at[i], Q);
+    }
+    for (int b = 1 - Q; b < Q; b++) {
+        const lanes product = {multiply_by(in.all, (int16_t)b)};
+
+        for (int i = 0; i < LANES; i++) {
+            int error = product.at[i] * 65536 - in.at[i] * b;
+            expect(error % Q == 0 && abs(error) <= Q * 32768, "multiply", in.at[i], b);
         }
     }
 }
@@ -70,7 +83,8 @@ static void check_decompress(int d)
 
 int main(void)
 {
-    check_reductions();
+    for (int first = INT16_MIN; first <= INT16_MAX; first += LANES)
+        check_reductions(first);
     for (int d = 1; d <= MAX_D; d++) {
         check_compress(d);
         check_decompress(d);
