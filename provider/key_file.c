@@ -138,6 +138,44 @@ static byte_view next_value(byte_view *in, uint8_t *tag)
     return take(in, (size_t)length);
 }
 
+static bool starts_with(byte_view in, uint8_t tag)
+{
+    return in.size > 0 && in.data[0] == tag;
+}
+
+static bool are_attributes(byte_view in)
+{
+    const uint8_t *end = in.data + in.size;
+
+    while (in.data != end) {
+        X509_ATTRIBUTE *attribute = d2i_X509_ATTRIBUTE(NULL, &in.data, end - in.data);
+
+        if (attribute == NULL)
+            return false;
+        X509_ATTRIBUTE_free(attribute);
+    }
+    return true;
+}
+
+/* What may follow the private key: attributes, then in the second version the public key. */
+static bool read_extras(const key_type *type, byte_view in, bool is_second_version, key_parts *out)
+{
+    uint8_t tag;
+
+    if (starts_with(in, ATTRIBUTES_FIELD)) {
+        byte_view attributes = next_value(&in, &tag);
+
+        if (attributes.data == NULL || !are_attributes(attributes))
+            return false;
+    }
+    if (is_second_version && skip_header(&in, PUBLIC_KEY_FIELD, 1 + type->public_size)) {
+        if (take(&in, 1).data[0] != 0) /* its number of unused bits */
+            return false;
+        out->public_key = take(&in, type->public_size);
+    }
+    return in.size == 0;
+}
+
 /* By hand, since hosts before 3.5 refuse RFC 5958's second version, which may add the public key.
  */
 bool key_file_read_private(key *self, byte_view der)
@@ -146,8 +184,8 @@ bool key_file_read_private(key *self, byte_view der)
     key_parts parts = {0};
     uint8_t tag = 0;
     byte_view fields = next_value(&der, &tag);
+    byte_view version = next_value(&fields, &tag);
 
-    next_value(&fields, &tag); /* the version */
     if (next_value(&fields, &tag).size != OID_BYTES)
         return FAIL(self->provider, BAD_ENCODING, "%s takes no parameters", type->name);
     byte_view contents = next_value(&fields, &tag);
@@ -155,16 +193,9 @@ bool key_file_read_private(key *self, byte_view der)
         return FAIL(self->provider, BAD_ENCODING,
                     "no layout of a %s private key fits these %zu bytes", type->name,
                     contents.size);
-
-    while (fields.size > 0) {
-        byte_view extra = next_value(&fields, &tag);
-
-        if (extra.data != NULL && tag == PUBLIC_KEY_FIELD && extra.size == 1 + type->public_size)
-            parts.public_key = (byte_view){extra.data + 1, type->public_size};
-        else if (extra.data == NULL || tag != ATTRIBUTES_FIELD)
-            return FAIL(self->provider, BAD_ENCODING, "unknown data follows the %s private key",
-                        type->name);
-    }
+    if (!read_extras(type, fields, starts_with(version, 1), &parts))
+        return FAIL(self->provider, BAD_ENCODING, "unknown data follows the %s private key",
+                    type->name);
     return key_set(self, &parts);
 }
 
