@@ -160,6 +160,8 @@ static int set_params(void *keydata, const OSSL_PARAM params[])
 
     if (self == NULL || !self->type->is_exchanged)
         return self != NULL;
+    if (OSSL_PARAM_locate_const(self->type->params.settable, OSSL_PKEY_PARAM_PROPERTIES) == NULL)
+        properties = NULL;
     return provider_read_sized(self->provider, share, "public key", self->type->public_size,
                                &parts.public_key) &&
            (share == NULL || key_set(self, &parts)) &&
