@@ -86,7 +86,7 @@ int generation_set_params(void *genctx, const OSSL_PARAM params[])
     if (genctx == NULL)
         return 0;
     for (const OSSL_PARAM *param = params; param != NULL && param->key != NULL; param++)
-        if (!set_param(genctx, param))
+        if (!is_repeated(params, param) && !set_param(genctx, param))
             return 0;
     return 1;
 }

@@ -103,7 +103,7 @@ static bool set_param(signing *self, const OSSL_PARAM *param)
 static int set_params(void *context, const OSSL_PARAM params[])
 {
     for (const OSSL_PARAM *param = params; param != NULL && param->key != NULL; param++)
-        if (context == NULL || !set_param(context, param))
+        if (context == NULL || (!is_repeated(params, param) && !set_param(context, param)))
             return 0;
     return 1;
 }

@@ -41,6 +41,12 @@ bool provider_begin(const provider *self, algorithm_id algorithm, operation_id o
 bool provider_check_room(const provider *self, const char *what, size_t room, size_t needed);
 bool provider_check_length(const provider *self, const char *what, size_t length, size_t expected);
 
+/* Of several parameters with one name, the host's provider heeds only the first. */
+static inline bool is_repeated(const OSSL_PARAM params[], const OSSL_PARAM *param)
+{
+    return OSSL_PARAM_locate_const(params, param->key) != param;
+}
+
 bool provider_read_bytes(const provider *self, const OSSL_PARAM *param, byte_view *out);
 bool provider_read_text(const provider *self, const OSSL_PARAM *param, byte_view *out);
 

@@ -117,7 +117,7 @@ static bool set_param(signing *self, const OSSL_PARAM *param)
 static int set_params(void *context, const OSSL_PARAM params[])
 {
     for (const OSSL_PARAM *param = params; param != NULL && param->key != NULL; param++)
-        if (!set_param(context, param))
+        if (!is_repeated(params, param) && !set_param(context, param))
             return 0;
     return 1;
 }
