@@ -173,7 +173,7 @@ static bool encode_key(script *self, bytes operand)
     static const char *const formats[] = {"DER", "PEM", "TEXT"};
     const char *format = formats[take_byte(&operand) % COUNT(formats)];
     int selection = selection_from(operand);
-    bytes encoded = encoding_of(self->key, selection, format, NULL);
+    bytes encoded = encoding_of(self->key, selection, format, NULL, self->params);
 
     /* Asked for the parameters of a type that has none, the host prints the public key. */
     return encoded.data != NULL &&

@@ -52,7 +52,7 @@ static bool is_post_quantum(const EVP_PKEY *key)
 static void note_encoding(const EVP_PKEY *key, int selection, const char *format,
                           const char *structure)
 {
-    bytes encoded = encoding_of(key, selection, format, structure);
+    bytes encoded = encoding_of(key, selection, format, structure, NULL);
     note("encoding", encoded.data, encoded.size);
 }
 

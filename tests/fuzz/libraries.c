@@ -87,7 +87,8 @@ bool note_call(const char *label, int result)
     return note_verdict(label, result > 0);
 }
 
-bytes encoding_of(const EVP_PKEY *key, int selection, const char *format, const char *structure)
+bytes encoding_of(const EVP_PKEY *key, int selection, const char *format, const char *structure,
+                  const OSSL_PARAM params[])
 {
     /* The host leaks when it fails to write an SM2 key that is only explicit parameters. */
     if (selection != EVP_PKEY_KEY_PARAMETERS && EVP_PKEY_is_a(key, "SM2") &&
@@ -99,7 +100,8 @@ bytes encoding_of(const EVP_PKEY *key, int selection, const char *format, const 
     uint8_t *data = NULL;
     bytes encoded = {0};
 
-    if (OSSL_ENCODER_to_data(encoder, &data, &encoded.size))
+    if ((params == NULL || OSSL_ENCODER_CTX_set_params(encoder, params)) &&
+        OSSL_ENCODER_to_data(encoder, &data, &encoded.size))
         encoded.data = take_bytes(&(bytes){data, encoded.size}, encoded.size);
     OPENSSL_free(data);
     OSSL_ENCODER_CTX_free(encoder);

@@ -35,6 +35,7 @@ bool is_infinity(bytes point);
 bool note_call(const char *label, int result);
 
 /* Its `data` is NULL if the key cannot be written so. */
-bytes encoding_of(const EVP_PKEY *key, int selection, const char *format, const char *structure);
+bytes encoding_of(const EVP_PKEY *key, int selection, const char *format, const char *structure,
+                  const OSSL_PARAM params[]);
 
 #endif

@@ -18,7 +18,7 @@ static const char *const names[] = {
     "bits=i", "security-bits=i", "max-size=i", "security-category=i", "ri-type=i",
     "kemri-kdf-alg=o", "mandatory-digest=s", "default-digest=s",
     "group=s", "encoding=s", "point-format=s", "use-cofactor-flag=i", "include-public=i",
-    "decoded-from-explicit=i", "qx=u", "order=u",
+    "decoded-from-explicit=i", "qx=u", "order=u", "cipher=s",
     "ikme=o", "instance=s", "context-string=o", "digest=s", "digest-size=u", "distid=o",
     "tls-version=u", "mu=i", "deterministic=i", "message-encoding=i", "test-entropy=o",
     "signature=o", "algorithm-id=o",
@@ -27,7 +27,7 @@ static const char *const names[] = {
 static const char *const words[] = {
     "", "Ed25519", "Ed25519ctx", "ed25519ph", "SM2", "SM3", "1.2.156.10197.1.401", "SHA256",
     "SHA2-384", "SHA512", "SHAKE256", "P-256", "x25519", "explicit", "named_curve", "compressed",
-    "uncompressed", "hybrid", "EXPAND_ONLY", "EXTRACT_ONLY", "?provider=default",
+    "uncompressed", "hybrid", "EXPAND_ONLY", "EXTRACT_ONLY", "?provider=default", "AES128",
 };
 /* clang-format on */
 static const size_t sizes[] = {0, 1, 4, 8, 31, 32, 32, 33, 48, 64, 65, 128, 249, 255, 256, 257};
@@ -66,7 +66,9 @@ static size_t write_step(uint8_t *field)
 
     memset(field, 0, size);
     field[0] = (uint8_t)below(256);
-    field[1] = (uint8_t)(below(2) ? 0xff : below(256));
+    field[1] = (uint8_t)(below(2) ? 0xff : below(2) * below(256));
+    if (size > 2)
+        field[2] = (uint8_t)below(256);
     return size;
 }
 

@@ -11,7 +11,7 @@ int EVP_PKEY_verify_message_update(EVP_PKEY_CTX *, const unsigned char *, size_t
 int EVP_PKEY_verify_message_final(EVP_PKEY_CTX *);
 #endif
 
-enum { PLENTY = 0xff, PLENTY_BYTES = 20 * 1024, SHARED_BYTES = 80 };
+enum { AGAIN = 0x80, SIZE_ONLY = 0, PLENTY = 0xff, PLENTY_BYTES = 20 * 1024, SHARED_BYTES = 80 };
 
 typedef enum { DERIVE, ENCAPSULATE, DECAPSULATE, ENCRYPT, DECRYPT, SIGN, VERIFY } verb;
 typedef enum { DIRECT, MESSAGE, DIGEST } interface;
@@ -82,12 +82,25 @@ static bool has_later_param(const script *self)
                                 OSSL_PARAM_locate(self->params, "signature") != NULL);
 }
 
+/* With the key that the context already has. */
+static bool start_again(script *self)
+{
+    return (self->operation->verb == SIGN ? EVP_DigestSignInit_ex : EVP_DigestVerifyInit_ex)(
+               self->digest, &self->context, NULL, libraries[self->side], NULL, NULL,
+               self->params) > 0;
+}
+
 bool start_operation(script *self, bytes operand)
 {
     const operation *chosen = &operations[take_byte(&operand) % COUNT(operations)];
+    uint8_t variant = take_byte(&operand);
 
+    if (has_later_param(self))
+        return false;
+    if (variant >= AGAIN && self->operation != NULL && self->digest != NULL && start_again(self))
+        return note_verdict("started again", true);
     end_operation(self);
-    if (!has_later_param(self) && start(self, chosen, take_byte(&operand)))
+    if (start(self, chosen, variant))
         self->operation = chosen;
     return self->operation != NULL;
 }
@@ -194,6 +207,8 @@ static bool conclude(script *self, uint8_t room, const bytes *message)
 
     if (action == VERIFY)
         return verify(self, message);
+    if (room == SIZE_ONLY)
+        return produce(self, NULL, &size, message) > 0;
     /* The host's SM2 writes without a look at the room. */
     if (is_excused(self, self->kind->family == SM2 && room != PLENTY))
         return false;

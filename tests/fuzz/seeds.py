@@ -99,6 +99,7 @@ def files():
             yield b"\0" + key_file(name, layout)
         attributes = element(0xA0, element(0x30, b"\6\3\x55\x1d\x0f", b"\x31\4\3\2\7\x80"))
         yield b"\0" + key_file(name, seed, attributes)
+        yield b"\0" + key_file(name, seed, element(0xA0, attributes[2:] * 8))
         yield b"\0" + key_file(name, seed, element(0x81, b"\0" + public), version=1)
         yield b"\1" + keys.der(lib.i2d_PUBKEY, key)
     for options in {}, {"encoding": "explicit"}, {"point-format": "compressed"}:
@@ -153,7 +154,9 @@ def key_calls(name, copying):
             yield *imported, *signing, *verifying, param("algorithm-id", bytes(20)), call("get")
         pieces = *values, call("set"), call("update", MESSAGE), call("finish", b"\xff")
         for prefix in "digest ", "message ":
-            yield *imported, call("start", prefix + "sign"), *pieces
+            yield *imported, call("start", prefix + "sign"), call("finish", b"\0"), *pieces
+        again = call("start", b"\0\xff"), call("run", b"\0"), call("run", b"\xff")
+        yield *imported, *operation("digest sign", *values), *again
     if name == "SM2":
         for digest in "SM3", "SHA256":
             choice = param("digest", digest)
