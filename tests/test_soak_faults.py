@@ -41,11 +41,20 @@ def is_clean(trial):
 
 
 def symptom(trial):
-    return trial.site, trial.leak or trial.verdict
+    """A host that abandons a provider halfway leaks the provider's blocks, whoever's they are."""
+    leak = "leaked" if trial.leak and trial.place == "outside" else trial.leak
+    return trial.site, leak or trial.verdict
+
+
+def keeps_engine(server, trial):
+    """EVP_PKEY_CTX_dup() takes a reference to any ENGINE before it allocates, and keeps it if that
+    fails. Stock has no ENGINE to show this with."""
+    is_there = trial.place == "outside" and trial.site.startswith("pmeth_lib.c")
+    return server.kind == "engine" and is_there and trial.verdict == "refused"
 
 
 def unexcused(server, trials, control_algorithms):
-    suspects = [trial for trial in trials if not is_clean(trial)]
+    suspects = [t for t in trials if not is_clean(t) and not keeps_engine(server, t)]
     sites = " ".join({trial.site for trial in suspects if trial.place != "own"})
     control = replace(server.control, variables={"ONLY_SITES": sites})
     stock = run_trials(control, "allocations", 1, *control_algorithms) if sites else []

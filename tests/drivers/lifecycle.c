@@ -299,6 +299,7 @@ static void reloads(void)
 
     for (const algorithm *kind = algorithms; kind->name != NULL; kind++)
         kinds += serving == LEGACY_ENGINE ? kinds < 2 : !kind->is_control;
+    REQUIRE(kinds > 0);
     for (int i = 0; i < size; i++) {
         if (i == size / 2)
             halfway = take_stock();

@@ -57,10 +57,10 @@ static void *allocate(size_t size, size_t alignment, const origin *from)
     bool is_brisks = is_from_brisk(from);
     size_t needed = size + alignment + 2 * sizeof(block);
 
-    if (needed > (size_t)(end - next)) {
+    if (next == NULL || needed > (size_t)(end - next)) {
         next = mmap64(NULL, needed + CHUNK_BYTES, PROT_READ | PROT_WRITE,
                       MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-        if (next == MAP_FAILED)
+        if (next == MAP_FAILED || next == NULL)
             abort();
         end = next + needed + CHUNK_BYTES;
     }

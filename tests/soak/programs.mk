@@ -33,9 +33,10 @@ endif
 # Left out: tests that would judge the counting code's own stack, files or system calls, and slow
 # ones that reach no other lines.
 COVERING_TESTS := drop_in engine key_files keystore mldsa_pki module settings sm2_provider tls13_kdf \
-	warmup hybrid_tls lifecycle
-NOT_COVERING := sanitiz or planted or system_call or async or reloads or loads or nginx or unbound or \
-	chromium or go_ or model or make_builds or seccomp or sandbox or 3.2 or 3.4
+	hybrid_tls lifecycle warmup
+NOT_COVERING := sanitiz or planted or system_call or async or loads or older_cpus or across_threads \
+	or nginx or unbound or chromium or go_ or model or make_builds or seccomp or sandbox \
+	or 3.2 or 3.4 or 3.6 or 4.0 or another_openssl
 
 coverage:
 	@scripts/setup.sh coverage

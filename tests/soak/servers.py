@@ -5,7 +5,7 @@ import subprocess
 from collections import Counter
 from dataclasses import dataclass, field
 
-from e2e.openssl import STOCK, OpenSSL
+from e2e.openssl import ROOT, STOCK, OpenSSL
 from tests.builds import SYSTEM, VARIANTS, Host, built
 
 VARIANTS["threads"] = ["CFLAGS=-O1 -g -fsanitize=thread"]
@@ -40,6 +40,8 @@ class Server:
         elif self.kind == "provider":
             self.built("brisk.so")
             config = self.built("openssl.cnf")
+        elif self.kind == "stock" and self.host.name != "1.1.1":
+            config = ROOT / "tests/soak/stock.cnf"
         return OpenSSL(config, self.host.prefix, variables)
 
     def command(self, program, *arguments):

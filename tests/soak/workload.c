@@ -57,7 +57,7 @@ const algorithm algorithms[] = {
     {"TLS13-KDF", "SHA512", .steps = KDF}, /* handed to the host */
     {"EC", "P-256", .steps = EXCHANGE, .is_control = true},
     {"EC", "P-384", .steps = EXCHANGE, .is_control = true},
-    {NULL},
+    {.name = NULL},
 };
 
 static const uint8_t STATEMENT[] = "something to sign";
