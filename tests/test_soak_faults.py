@@ -46,15 +46,17 @@ def symptom(trial):
     return trial.site, leak or trial.verdict
 
 
-def keeps_engine(server, trial):
-    """EVP_PKEY_CTX_dup() takes a reference to any ENGINE before it allocates, and keeps it if that
-    fails. Stock has no ENGINE to show this with."""
-    is_there = trial.place == "outside" and trial.site.startswith("pmeth_lib.c")
-    return server.kind == "engine" and is_there and trial.verdict == "refused"
+def lacks_control(server, trial):
+    """Two leaks of the host's that need a module like brisk to show. EVP_PKEY_CTX_dup() keeps its
+    reference to an ENGINE, and a provider that has started is dropped without a teardown."""
+    file, verdict = (
+        ("pmeth_lib.c", "refused") if server.kind == "engine" else ("provider_core.c", "dropped")
+    )
+    return trial.place == "outside" and trial.site.startswith(file) and trial.verdict == verdict
 
 
 def unexcused(server, trials, control_algorithms):
-    suspects = [t for t in trials if not is_clean(t) and not keeps_engine(server, t)]
+    suspects = [t for t in trials if not is_clean(t) and not lacks_control(server, t)]
     sites = " ".join({trial.site for trial in suspects if trial.place != "own"})
     control = replace(server.control, variables={"ONLY_SITES": sites})
     stock = run_trials(control, "allocations", 1, *control_algorithms) if sites else []

@@ -55,7 +55,9 @@ static bool get_bytes(EVP_PKEY *key, const char *name, uint8_t *out, size_t *siz
 
 bool get_public(EVP_PKEY *key, uint8_t *out, size_t *size)
 {
-    if (EVP_PKEY_get0_provider(key) == NULL && serving == LEGACY_ENGINE)
+    /* When a decoder fails, the host falls back on keys of the older kind. */
+    if (EVP_PKEY_get0_provider(key) == NULL && EVP_PKEY_get_base_id(key) != EVP_PKEY_EC &&
+        EVP_PKEY_get_id(key) != EVP_PKEY_SM2)
         return EVP_PKEY_get_raw_public_key(key, out, size);
     return get_bytes(key, OSSL_PKEY_PARAM_ENCODED_PUBLIC_KEY, out, size) ||
            get_bytes(key, OSSL_PKEY_PARAM_PUB_KEY, out, size);
