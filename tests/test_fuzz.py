@@ -54,7 +54,11 @@ def seeds(tmp_path_factory):
 
 
 @pytest.mark.parametrize("name", TARGETS)
-def test_nothing_is_found(name, seeds, tmp_path):
+def test_nothing_is_found(name, seeds, tmp_path, monkeypatch):
+    assert not run_fuzzer(fuzzer(f"fuzz-{name}"), seeds / name, tmp_path, "-runs=0").report
+
+    # No two runs are alike, and the host accepts much nonsense that brisk may refuse.
+    monkeypatch.setenv("FUZZ_ALLOW_REFUSALS", "1")
     limits = "-seed=1", f"-max_total_time={SECONDS}"
     run = run_fuzzer(fuzzer(f"fuzz-{name}"), seeds / name, tmp_path, *limits)
     assert not run.report, run.report

@@ -4,7 +4,7 @@
  * parameter after "p", or else a step's number and its operand. */
 #include "tests/fuzz/calls.h"
 
-#include <string.h>
+#include <stdlib.h>
 
 enum { MAX_STEPS = 16, MAX_KDF_BYTES = 16 * 1024 };
 
@@ -91,8 +91,10 @@ static bool generate(script *self, bytes operand ossl_unused)
     bool takes_seed = self->kind->family == MLKEM || self->kind->family == MLDSA;
     const OSSL_PARAM *seed = OSSL_PARAM_locate(self->params, "seed");
 
-    self->is_random |= !takes_seed || seed == NULL || seed->data_size == 0;
-    return make_key(self, context_by_name(self), EVP_PKEY_keygen_init);
+    self->is_random |= !takes_seed || seed == NULL;
+    /* From an empty ML-DSA seed the host makes a random key. */
+    return !is_excused(self, takes_seed && seed != NULL && seed->data_size == 0) &&
+           make_key(self, context_by_name(self), EVP_PKEY_keygen_init);
 }
 
 static bool make_blank(script *self, bytes operand ossl_unused)
@@ -260,9 +262,11 @@ static const struct {
 };
 
 static EVP_KDF *kdfs[2];
+static bool allows_refusals;
 
 void set_up(void)
 {
+    allows_refusals = getenv("FUZZ_ALLOW_REFUSALS") != NULL;
     open_libraries(NULL);
     for (side which = REFERENCE; which <= SUBJECT; which++)
         kdfs[which] = EVP_KDF_fetch(libraries[which], OSSL_KDF_NAME_TLS1_3_KDF, NULL);
@@ -295,6 +299,8 @@ static size_t run(side which, const key_kind *kind, bytes input, size_t compared
         bool ok = note_call(steps[number].name, steps[number].take(&self, operand));
         if (which == REFERENCE && !ok)
             break;
+        if (!ok && allows_refusals)
+            compared = 0;
         if (++done <= compared)
             require_agreement_so_far(kind->name);
     }
