@@ -1,14 +1,19 @@
 define HELP
-make              build the provider, the ENGINE, libbrisk.a, and an openssl.cnf for each module
+make              build the provider, the ENGINE, briskctl, libbrisk.a, and an openssl.cnf for each module
 make install      install under PREFIX, and the modules where OpenSSL looks; make uninstall undoes it
 make deb          a Debian package, in the build folder
 make dist         a source archive, in the build folder
 make demo         nginx and unbound on loopback, with and without brisk
 make test         all tests; PYTEST_ARGS='-k word' picks some
-make test-ct      only the constant-time checks
+make test-ct      the constant-time checks, for both compilers at each optimisation level
+make test-soak    failed allocations, threads, forks, and a million keys and handshakes
+make prove        prove the field, point and lattice arithmetic; PROVE_ARGS='word' picks some
+make fuzz         each fuzzer for FUZZ_SECONDS; FUZZ_TARGET='name' picks some
+make coverage     line coverage of the provider, the ENGINE and the runtime
 make bench        each operation beside stock OpenSSL and the fastest peers
 make bench-tls    handshake latency and throughput of nginx and unbound, with and without brisk
 make bench-cold   operations in a loop and inside a lightly loaded server
+make bench-ct     a statistical test of timings on fixed and random secrets
 make bench-cross  instructions for each SM2 operation on AArch64, under qemu
 make lint         formatters, linters and the check that generated files are current
 make format       rewrite the sources in the project's format
