@@ -18,7 +18,7 @@ enum { MAX_BLOCK_BYTES = 128 };
         (void)init(&state);                                           \
         (void)update(&state, first.data, first.size);                 \
         (void)update(&state, second.data, second.size);               \
-        (void) final;                                                 \
+        (void)(final);                                                \
         explicit_bzero(&state, sizeof state);                         \
     }
 

@@ -11,7 +11,8 @@
 
 #include "provider/key_schedule.h"
 
-enum { KEY, SALT, PREFIX, LABEL, DATA, STRINGS, MODE = STRINGS, DIGEST, OWN_PARAMS };
+enum { KEY, SALT, PREFIX, LABEL, DATA, MODE, DIGEST, OWN_PARAMS };
+enum { STRINGS = MODE }; /* those before it */
 
 static const OSSL_PARAM settable_params[] = {
     [KEY] = OSSL_PARAM_octet_string(OSSL_KDF_PARAM_KEY, NULL, 0),

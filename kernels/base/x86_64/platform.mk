@@ -3,6 +3,6 @@ AVX512 := -mavx512f -mavx512bw -mavx512vl -mavx512dq -mavx512ifma -mavx512vbmi -
 FLAGS_avx512 := $(FLAGS_avx2) $(if $(MODEL),-Wno-psabi,$(AVX512))
 
 ifneq ($(X86_64),)
-LEVELS += x86-64 avx2 avx512
+LEVELS += x86_64 avx2 avx512
 HARDENING += -fcf-protection
 endif
