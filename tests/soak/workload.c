@@ -210,6 +210,12 @@ static bool has_same_public_key(EVP_PKEY *a, EVP_PKEY *b)
     uint8_t first[2592], second[sizeof first];
     size_t size = public_bytes(a, first, sizeof first);
 
+    /* If its decoder fails, the host reads an SM2 key the old way, which compresses the point. */
+    if (size == 33) {
+        size = public_bytes(b, second, sizeof second);
+        return size == 65 && first[0] == 2 + second[64] % 2 &&
+               memcmp(first + 1, second + 1, 32) == 0;
+    }
     return size == public_bytes(b, second, sizeof second) && memcmp(first, second, size) == 0;
 }
 
