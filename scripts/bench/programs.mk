@@ -9,7 +9,7 @@ $(BUILD)/repeat: $(call objects,scripts/bench/repeat.c scripts/bench/support.c s
 	$(LINK) $^ $(LIBCRYPTO) -o $@
 
 $(BUILD)/threads: $(call objects,scripts/bench/threads.c scripts/bench/support.c scripts/bench/evp_cases.c)
-	$(LINK) $^ $(LIBCRYPTO) -pthread -o $@
+	$(LINK) $^ $(LIBCRYPTO) -pthread -lm -o $@
 
 $(BUILD)/floors: $(call objects,scripts/bench/floors.c scripts/bench/support.c scripts/bench/avx*/*.c) $(BUILD)/libbrisk.a
 	$(LINK) $^ $(LIBCRYPTO) -lm -o $@

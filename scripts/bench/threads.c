@@ -1,13 +1,14 @@
 /* Operations a second in two threads over those in one. The threads share a library context and
- * have keys of their own. Prints each case's name and its median ratio over the rounds. */
+ * have keys of their own. Prints each case's name and the ratio of its best rounds, since
+ * a virtual machine's two CPUs are at times two halves of one core. */
 #include <err.h>
+#include <math.h>
 #include <pthread.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "scripts/bench/bench.h"
 
-enum { MAX_CASES = 32, ROUNDS = 15, ROUND_MICROSECONDS = 10000 };
+enum { MAX_CASES = 32, ROUNDS = 40, ROUND_MICROSECONDS = 10000 };
 
 typedef struct {
     char name[64];
@@ -60,11 +61,6 @@ static double rate_of(job *const *chosen, size_t count)
     return total;
 }
 
-static int by_value(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 int main(int argc, char **argv)
 {
     if (argc != 2)
@@ -82,12 +78,13 @@ int main(int argc, char **argv)
     }
     for (size_t i = 0; i < job_count / 2; i++) {
         job *const pair[2] = {&jobs[i], &jobs[job_count / 2 + i]};
-        double ratios[ROUNDS];
+        double one = 0, two = 0;
 
-        for (size_t round = 0; round < ROUNDS; round++)
-            ratios[round] = rate_of(pair, 2) / rate_of(pair + round % 2, 1);
-        qsort(ratios, ROUNDS, sizeof *ratios, by_value);
-        printf("%s\t%.2f\n", jobs[i].name, ratios[ROUNDS / 2]);
+        for (size_t round = 0; round < ROUNDS; round++) {
+            one = fmax(one, rate_of(pair + round % 2, 1));
+            two = fmax(two, rate_of(pair, 2));
+        }
+        printf("%s\t%.2f\n", jobs[i].name, two / one);
     }
     return 0;
 }
