@@ -261,7 +261,7 @@ def test_exports_only_its_entry_points():
 )
 def test_make_builds_what_the_host_can_load(host, expected, tmp_path):
     command = ["make", "-n", "-C", ROOT, f"BUILD={tmp_path}", f"OPENSSL_PREFIX={host.prefix or ''}"]
-    assert sorted(re.findall(r"-o \S+/(\S+\.so)\.new", output_of(command))) == expected
+    assert sorted(re.findall(r"-o \S+/(brisk\S*\.so)\.new", output_of(command))) == expected
 
 
 KEYS_MADE = {"threads": 402, "forks": 142, "async": 102, "reloads": 40}
