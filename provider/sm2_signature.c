@@ -34,9 +34,6 @@ static bool set_id(signing *self, byte_view id)
 {
     if (self->is_started)
         return FAIL(self->provider, BAD_PARAMETER, "the ID must be set before the message");
-    if (id.size > MAX_ID_BYTES)
-        return FAIL(self->provider, WRONG_LENGTH, "the ID may be %d bytes, not %zu", MAX_ID_BYTES,
-                    id.size);
     if (!provider_keep(self->provider, &self->id, id))
         return false;
     self->id_size = id.size;
@@ -254,6 +251,10 @@ static bool start_with_z(signing *self)
     const uint8_t id_bits[2] = {(uint8_t)(self->id_size >> 5), (uint8_t)(self->id_size << 3)};
     uint8_t z[DIGEST_BYTES];
 
+    /* Like the host, only now: an ID that is replaced before its use may have any length. */
+    if (self->id_size > MAX_ID_BYTES)
+        return FAIL(self->provider, WRONG_LENGTH, "the ID may be %d bytes, not %zu", MAX_ID_BYTES,
+                    self->id_size);
     brisk_sm3_init(&self->sm3);
     brisk_sm3_update(&self->sm3, id_bits, sizeof id_bits);
     brisk_sm3_update(&self->sm3, self->id, self->id_size);

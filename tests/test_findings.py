@@ -66,3 +66,7 @@ def test_a_key_ignores_a_parameter_that_it_does_not_list():
 def test_an_sm2_key_follows_both_its_template_and_its_parameters():
     outcomes = compared("template_and_parameter", "sm2.keygen")
     assert outcomes == {"P-256": b"SM2", "no such curve": b"SM2", "explicit": b"explicit"}
+
+
+def test_an_sm2_id_that_is_too_long_fails_at_its_use():
+    assert compared("long_id") == {"set": True, "used": False}

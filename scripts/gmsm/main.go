@@ -29,7 +29,7 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-// When the key stream is all zeros, as one byte of it is once in 256 times, gmsm 0.15.5 tries again
+// When the key stream is all zeros, which a message of one byte makes likely, gmsm 0.15.5 tries again
 // with a point that it has overwritten. It cannot decrypt that result itself.
 func encrypt(key *sm2.PrivateKey, message []byte) []byte {
 	for range 10 {

@@ -4,7 +4,7 @@ from ctypes import byref
 
 from tests.evp.keys import context_of, generate, key_param, own_key, raw_public
 from tests.evp.libcrypto import UTF8, Pointer, lib, params
-from tests.evp.signatures import sign, verify
+from tests.evp.signatures import sign, sign_in, start, verify
 
 
 class Repeated(list):
@@ -39,3 +39,10 @@ def template_and_parameter():
         lib.EVP_PKEY_CTX_set_params(context, params({name: value}))
         lib.EVP_PKEY_generate(context, byref(made))
         yield value, bool(made) and key_param(own_key(made), name, UTF8)
+
+
+def long_id():
+    key = generate("SM2")
+    context = start("Sign", key, {"distid": bytes(8200)})
+    yield "set", bool(context)
+    yield "used", bool(sign_in(context, b"m"))
