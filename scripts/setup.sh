@@ -142,7 +142,7 @@ for_test() {
 
 for_lint() {
     for_test_ct
-    packages git clang-19 clang-format-19 clang-tidy-19 shellcheck gcc-aarch64-linux-gnu \
+    packages git clang-19 libclang-rt-19-dev clang-format-19 clang-tidy-19 shellcheck gcc-aarch64-linux-gnu \
         libc6-dev-arm64-cross
     toolchain go go 26 || true
 }
