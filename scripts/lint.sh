@@ -39,7 +39,8 @@ check_c_file() {
 }
 export -f flags_for check_c_file
 
-scripts/generate_tables.py --check
+python3 -m scripts.generate_tables --check
+python3 -m scripts.assembly --check
 clang-format-19 --dry-run --Werror "${c_files[@]}"
 ruff check
 ruff format --check

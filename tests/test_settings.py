@@ -74,7 +74,7 @@ def test_algorithms_can_keep_a_hybrid_without_its_halves(load):
 @pytest.mark.parametrize(
     ("name", "value", "expected"),
     [
-        ("backend", "avx3", "auto, portable, avx2, avx512 or aarch64"),
+        ("backend", "avx3", "auto, portable, avx2, avx512, aarch64, "),
         ("algorithms", "x25519, x448", "a list from: x25519"),
         ("algorithms", ",", "a list from"),
         ("keystore", "-1", "from 0 to 1024"),

@@ -7,10 +7,13 @@
 
 /* Each defines EACH_TUNED_LEVEL(X, ...), which is X(level, suffix, ...) for each of its levels. */
 #ifdef __x86_64__
-#define EACH_TUNED_LEVEL(X, ...) \
-    X(BRISK_AVX2, avx2, __VA_ARGS__) X(BRISK_AVX512, avx512, __VA_ARGS__)
+#include "base/x86_64/levels.h"
 #elif defined(__AARCH64EL__)
 #include "base/aarch64/levels.h"
+#elif defined(__riscv)
+#include "base/riscv/levels.h"
+#elif defined(__ARM_ARCH_7EM__)
+#include "base/cortex-m4/levels.h"
 #else
 #define EACH_TUNED_LEVEL(X, ...)
 #define ONLY_PORTABLE

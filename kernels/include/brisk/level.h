@@ -12,6 +12,12 @@ typedef enum {
     BRISK_AVX2,
     BRISK_AVX512,
     BRISK_AARCH64,
+    BRISK_AARCH64_SHA3,
+    BRISK_RISCV,
+    BRISK_RISCV_ZBB,
+    BRISK_RISCV_V,
+    BRISK_RISCV_ZBB_V,
+    BRISK_CORTEX_M4,
     BRISK_LEVEL_COUNT
 } brisk_level;
 
@@ -24,7 +30,7 @@ bool brisk_cpu_sleeps_vectors(void);
 /* Runs one multiplication of the kind that a level's kernels use, which keeps its unit powered. */
 void brisk_warm_vectors(brisk_level level);
 
-/* "portable", "avx2", "avx512" or "aarch64". */
+/* In lower case, with hyphens: "portable", "riscv-zbb". */
 const char *brisk_level_name(brisk_level level);
 
 #endif

@@ -1,0 +1,3 @@
+ifneq ($(filter riscv%,$(MACHINE)),)
+LEVELS += riscv
+endif
