@@ -77,7 +77,7 @@ FAULTS = [
     ),
     (
         "mlkem/portable/every-input",
-        "mlkem/portable/backend.c",
+        "mlkem/portable/packing.h",
         "C(2580335)",
         "C(2580333)",
         "compress is wrong",
