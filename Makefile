@@ -5,6 +5,7 @@ make deb          a Debian package, in the build folder
 make dist         a source archive, in the build folder
 make demo         nginx and unbound on loopback, with and without brisk
 make test         all tests; PYTEST_ARGS='-k word' picks some
+make test-cross   the kernels on AArch64, RISC-V, Cortex-M4 and big-endian PowerPC, under qemu
 make test-ct      the constant-time checks, for both compilers at each optimisation level
 make test-soak    failed allocations, threads, forks, and a million keys and handshakes
 make prove        prove the field, point and lattice arithmetic; PROVE_ARGS='word' picks some
@@ -35,12 +36,13 @@ TOOLS := $(shell scripts/setup.sh --where 2>/dev/null)
 .DELETE_ON_ERROR:
 .PHONY: all demo test test-ct bench bench-cross lint format clean help have-openssl FORCE
 
-all: have-openssl $(BUILD)/libbrisk.a
+all: $(BUILD)/libbrisk.a
 
 # Flags
 
 MACHINE := $(shell $(CC) -dumpmachine 2>/dev/null)
 X86_64 := $(filter x86_64-%,$(MACHINE))
+BARE_METAL := $(filter %-elf %-none-eabi,$(MACHINE))
 # Each platform adds its folders to LEVELS. A file in the folder NAME gets the flags FLAGS_NAME.
 LEVELS := portable
 HARDENING := -fstack-protector-strong -fstack-clash-protection \
@@ -50,7 +52,9 @@ include $(wildcard kernels/base/*/platform.mk)
 SOURCE_FLAGS := -std=gnu11 -D_GNU_SOURCE -I. -Ikernels -Ikernels/include \
 	$(if $(OPENSSL_PREFIX),-isystem $(OPENSSL_PREFIX)/include) $(if $(MODEL),-DBRISK_MODEL) \
 	-Wall -Wextra -Wshadow -Wmissing-prototypes
-COMPILE := $(CC) $(SOURCE_FLAGS) -fPIC -fvisibility=hidden $(HARDENING) $(CPPFLAGS) $(CFLAGS)
+# A firmware has no loader or guard value, and links only what it calls.
+CODE_FLAGS := $(if $(BARE_METAL),-ffunction-sections -fdata-sections,-fPIC $(HARDENING))
+COMPILE := $(CC) $(SOURCE_FLAGS) -fvisibility=hidden $(CODE_FLAGS) $(CPPFLAGS) $(CFLAGS)
 
 # The kernels' stack limit, and the depths that they wipe, hold only for optimised code that is not
 # merged into its callers.
@@ -59,7 +63,7 @@ $(BUILD)/obj/kernels/%.o: private COMPILE += $(if $(OPTIMISED),,-O2) -fno-lto
 
 # Binding now also keeps the dynamic linker from saving vector registers, and the secrets in them,
 # to the stack at a first call.
-LINK := $(CC) $(CFLAGS) -Wl,-z,relro,-z,now,-z,noexecstack $(LDFLAGS)
+LINK := $(CC) $(CFLAGS) $(if $(BARE_METAL),,-z relro -z now -z noexecstack) $(LDFLAGS)
 OPENSSL_LIBDIRS := $(if $(OPENSSL_PREFIX),$(realpath $(addprefix $(OPENSSL_PREFIX)/,lib64 lib)))
 ifneq ($(OPENSSL_PREFIX),)
 $(if $(wildcard $(OPENSSL_PREFIX)/include/openssl/opensslv.h),,$(error $(OPENSSL_PREFIX) has no include/openssl))
@@ -87,7 +91,9 @@ have-openssl:
 
 PROVIDER_FILES := brisk.so openssl.cnf
 ENGINE_FILES := brisk-engine.so engines/brisk.so openssl-engine.cnf
-all: $(addprefix $(BUILD)/,$(if $(NO_PROVIDERS),,$(PROVIDER_FILES)) $(if $(NO_ENGINES),,$(ENGINE_FILES)))
+ifeq ($(BARE_METAL),)
+all: have-openssl $(addprefix $(BUILD)/,$(if $(NO_PROVIDERS),,$(PROVIDER_FILES)) $(if $(NO_ENGINES),,$(ENGINE_FILES)))
+endif
 
 objects = $(patsubst %,$(BUILD)/obj/%.o,$(basename $(sort $(wildcard $(1)))))
 KERNELS := $(call objects,kernels/*/*.c $(LEVELS:%=kernels/*/%/*.[cS]))
@@ -174,8 +180,8 @@ bench-cross:
 
 lint format:
 	@scripts/setup.sh lint
-	@PATH='$(TOOLS)/venv/bin':"$$PATH" SOURCE_FLAGS='$(SOURCE_FLAGS)' FLAGS_avx2='$(FLAGS_avx2)' FLAGS_avx512='$(FLAGS_avx512)' \
-		scripts/lint.sh $@
+	@PATH='$(TOOLS)/venv/bin':"$$PATH" SOURCE_FLAGS='$(SOURCE_FLAGS)' \
+		$(foreach name,$(filter FLAGS_%,$(.VARIABLES)),$(subst -,_,$(name))='$($(name))') scripts/lint.sh $@
 
 # A folder of the user's choosing may hold other things.
 clean:

@@ -4,6 +4,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
+# LINT_FILES, if set, narrows the C files to compile and skips every other check.
 sources() {
     find . \( -name '.?*' -o -path ./build \) -prune -o -type f -name "$1" -printf '%P\n' | sort
 }
@@ -21,23 +22,41 @@ if [ "$1" = format ]; then
     exit
 fi
 
-# The flags that the Makefile compiles a file with.
-flags_for() {
-    local level
-    level=FLAGS_$(basename "$(dirname "$1")")
-    echo "$SOURCE_FLAGS ${!level:-} -O2"
+# compile_and_tidy FILE TARGET FLAG...: adds the flags that the Makefile would.
+compile_and_tidy() {
+    local file=$1 target=$2 flags folder
+    shift 2
+    folder=FLAGS_$(basename "$(dirname "$file")" | tr - _)
+    read -ra flags <<<"$SOURCE_FLAGS ${!folder:-} -O2 -Werror $*"
+    "$target-gcc" "${flags[@]}" -c "$file" -o /dev/null &&
+        clang-tidy-19 --quiet "$file" -- --target="$target" "${flags[@]}" 2> >(grep -v ' generated\.$' >&2)
 }
 
 check_c_file() {
-    local flags target=x86_64-linux-gnu
-    read -ra flags <<<"$(flags_for "$1")"
-    [[ $1 != */aarch64/* ]] || target=aarch64-linux-gnu
+    case $1 in
+    */aarch64*/*) compile_and_tidy "$1" aarch64-linux-gnu ;;
+    */cortex-m4/*) compile_and_tidy "$1" arm-none-eabi -mcpu=cortex-m4 -mthumb -isystem /usr/include/newlib ;;
+    */riscv*/*)
+        compile_and_tidy "$1" riscv64-linux-gnu &&
+            compile_and_tidy "$1" riscv64-unknown-elf -march=rv32imc -mabi=ilp32 \
+                -isystem /usr/lib/picolibc/riscv64-unknown-elf/include
+        ;;
     # Written for 1.1.1, whose callbacks lack some of the const that later headers have.
-    [[ $1 != */openssl1/* ]] || flags+=(-Wno-incompatible-pointer-types)
-    "$target-gcc" "${flags[@]}" -Werror -c "$1" -o /dev/null &&
-        clang-tidy-19 --quiet "$1" -- --target="$target" "${flags[@]}" -Werror 2> >(grep -v ' generated\.$' >&2)
+    */openssl1/*) compile_and_tidy "$1" x86_64-linux-gnu -Wno-incompatible-pointer-types ;;
+    *) compile_and_tidy "$1" x86_64-linux-gnu ;;
+    esac
 }
-export -f flags_for check_c_file
+export -f compile_and_tidy check_c_file
+
+check_c_files() {
+    # shellcheck disable=SC2016 # the inner shell expands it
+    xargs -P "$(nproc)" -n 1 bash -c 'check_c_file "$0"'
+}
+
+if [ -n "${LINT_FILES:-}" ]; then
+    check_c_files <<<"$LINT_FILES"
+    exit
+fi
 
 python3 -m scripts.generate_tables --check
 python3 -m scripts.assembly --check
@@ -49,6 +68,5 @@ shellcheck "${shell_files[@]}" .ci/run packaging/debian/prerm packaging/timer.in
 "$gofmt" -l "${go_files[@]}" | (! grep .)
 go vet tests/clients/peer.go
 go vet -C scripts/gmsm
-# shellcheck disable=SC2016 # the inner shell expands it
-sources '*.c' | xargs -P "$(nproc)" -n 1 bash -c 'check_c_file "$0"'
+sources '*.c' | check_c_files
 echo "lint: clean"

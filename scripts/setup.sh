@@ -132,9 +132,7 @@ for_test_ct() {
 for_test() {
     for_demo
     for_test_ct
-    packages binutils strace gnutls-bin knot-dnsutils qemu-user gcc-powerpc-linux-gnu \
-        libc6-dev-powerpc-cross bochs bochs-term bochsbios vgabios clang-19 chromium \
-        gcc-aarch64-linux-gnu libc6-dev-arm64-cross
+    packages binutils strace gnutls-bin knot-dnsutils bochs bochs-term bochsbios vgabios clang-19 chromium
     toolchain go go 26 || true
     other_hosts "${OTHER_HOSTS[@]}"
     for need in $(compgen -A function test_needs_); do "$need"; done
@@ -142,8 +140,8 @@ for_test() {
 
 for_lint() {
     for_test_ct
-    packages git clang-19 libclang-rt-19-dev clang-format-19 clang-tidy-19 shellcheck gcc-aarch64-linux-gnu \
-        libc6-dev-arm64-cross
+    packages git clang-19 libclang-rt-19-dev clang-format-19 clang-tidy-19 shellcheck
+    cross_compilers
     toolchain go go 26 || true
 }
 

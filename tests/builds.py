@@ -25,6 +25,7 @@ SANITIZE = "-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -DBRIS
 LINE_TABLES = "-gdwarf-4 -gline-tables-only"  # Valgrind 3.19 cannot read Clang's DWARF 5
 # Fortified copies would lose the taint.
 TRACK_TAINT = ["CC=tests/timing/msan-cc.sh", "CPPFLAGS=-U_FORTIFY_SOURCE", "MODEL=1"]
+PICOLIBC = "/usr/lib/picolibc/riscv64-unknown-elf"
 VARIANTS = {
     "model": ["MODEL=1"],
     "sanitized": [f"CFLAGS={SANITIZE}"],
@@ -36,8 +37,17 @@ VARIANTS = {
         f"msan-model{o}": [*TRACK_TAINT, f"CFLAGS={o} {LINE_TABLES}"] for o in ("-O2", "-O3", "-Os")
     },
     "debug": ["CFLAGS=-g -flto"],
-    "powerpc": ["CC=powerpc-linux-gnu-gcc", "LDFLAGS=-static"],  # 32-bit and big-endian
-    "arm": ["CC=aarch64-linux-gnu-gcc", "LDFLAGS=-static"],
+    "aarch64": ["CC=aarch64-linux-gnu-gcc", "LDFLAGS=-static"],
+    "rv64": ["CC=riscv64-linux-gnu-gcc", "LDFLAGS=-static"],
+    "rv32": [
+        "CC=riscv64-unknown-elf-gcc",
+        "CFLAGS=-O2 -march=rv32imc -mabi=ilp32",
+        f"CPPFLAGS=-isystem {PICOLIBC}/include",
+        f"LDFLAGS=-nostdlib -L{PICOLIBC}/lib/release/rv32im/ilp32",
+        "LDLIBS=-lc -lgcc",
+    ],
+    "cortex-m4": ["CC=arm-none-eabi-gcc", "CFLAGS=-O2 -mcpu=cortex-m4 -mthumb"],
+    "powerpc": ["CC=powerpc-linux-gnu-gcc", "LDFLAGS=-static"],
     "1.1.1": [f"OPENSSL_PREFIX={TOOLS / 'openssl-1.1.1'}"],
     "sanitized-1.1.1": [f"CFLAGS={SANITIZE}", f"OPENSSL_PREFIX={TOOLS / 'openssl-1.1.1'}"],
     "4.0": [f"OPENSSL_PREFIX={TOOLS / 'openssl-4.0'}"],
@@ -64,6 +74,10 @@ def built(name, variant=None):
         fcntl.flock(lock, fcntl.LOCK_EX)
         subprocess.run([*command, relative / name], cwd=ROOT, env=environment, check=True)
     return folder / name
+
+
+def compiler_of(variant):
+    return VARIANTS[variant][0].removeprefix("CC=")
 
 
 def brisk_config(variant=None):

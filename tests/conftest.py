@@ -5,6 +5,7 @@ import pytest
 
 from e2e.certificates import make_identity
 from tests import builds
+from tests.cross.platforms import CROSS_TARGETS
 from tests.driver import TARGETS
 
 
@@ -27,9 +28,13 @@ def size(request):
     return lambda quick, full: full if request.config.getoption("--full-size") else quick
 
 
-@pytest.fixture(params=TARGETS, ids=str)
-def target(request):
-    return request.param
+def pytest_generate_tests(metafunc):
+    """A test with a `target` runs on each, except where a level only borrows the scheme's code."""
+    if "target" in metafunc.fixturenames:
+        scheme = metafunc.module.__name__.rpartition("test_")[2]
+        emulated = [each for each in CROSS_TARGETS if each.has_own(scheme)]
+        marked = [pytest.param(each, marks=pytest.mark.cross) for each in emulated]
+        metafunc.parametrize("target", [*TARGETS, *marked], ids=str)
 
 
 @pytest.fixture(params=builds.HOSTS)

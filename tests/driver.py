@@ -95,10 +95,8 @@ class Target:
         assert requests
         if self.variant == "bochs":
             return run_in_bochs(built("bochs-driver"), self.level, requests)
-        emulator = {"powerpc": ["qemu-ppc"], "arm": ["qemu-aarch64"]}.get(self.variant, [])
-        if not emulator:
-            self.require_cpu()
-        return run_hosted([*emulator, built("driver", self.variant)], self.level, requests)
+        self.require_cpu()
+        return run_hosted([built("driver", self.variant)], self.level, requests)
 
     def check(self, cases):
         """Each case is a request and the fields that it must give."""
@@ -119,6 +117,4 @@ def flag(value):
 TARGETS = [
     *(Target(level, variant) for variant in (None, "clang", "sanitized") for level in LEVELS),
     *(Target("avx512", variant) for variant in ("model", "sanitized-model", "bochs")),
-    Target("portable", "powerpc"),
-    Target("aarch64", "arm"),
 ]

@@ -1,0 +1,32 @@
+/* From reset to main(). Input, output and the exit status go to the debugger or the emulator, by
+ * newlib's semihosting. */
+#include <stdint.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { FAULTED = 70 };
+
+/* From board.ld. */
+extern uint8_t data_start[], data_end[], data_image[], bss_start[], bss_end[], stack_top[];
+
+void initialise_monitor_handles(void);
+int main(void);
+void reset(void);
+
+void reset(void)
+{
+    memcpy(data_start, data_image, (uintptr_t)data_end - (uintptr_t)data_start);
+    memset(bss_start, 0, (uintptr_t)bss_end - (uintptr_t)bss_start);
+    initialise_monitor_handles();
+    _exit(main());
+}
+
+static void fault(void)
+{
+    _exit(FAULTED);
+}
+
+__attribute__((section(".vectors"), used)) static const struct {
+    void *stack;
+    void (*reset)(void), (*non_maskable)(void), (*hard_fault)(void);
+} vectors = {stack_top, reset, fault, fault};

@@ -1,0 +1,17 @@
+# shellcheck shell=bash
+# Other processors: their compilers, C libraries and emulators.
+
+cross_compilers() {
+    packages gcc-aarch64-linux-gnu libc6-dev-arm64-cross gcc-riscv64-linux-gnu libc6-dev-riscv64-cross \
+        gcc-riscv64-unknown-elf picolibc-riscv64-unknown-elf gcc-arm-none-eabi libnewlib-arm-none-eabi \
+        gcc-powerpc-linux-gnu libc6-dev-powerpc-cross
+}
+
+for_test_cross() {
+    for_bench_cross
+    cross_compilers
+    packages qemu-user qemu-system-arm
+    python_tools
+    liboqs
+    other_hosts 3.5
+}
