@@ -1,4 +1,4 @@
-all: $(if $(NO_PROVIDERS),,$(BUILD)/briskctl)
+all: $(if $(NO_PROVIDERS)$(BARE_METAL),,$(BUILD)/briskctl)
 
 # The launcher finds the package through a link, so that no path has to be quoted as Python.
 $(BUILD)/briskctl: briskctl/launcher FORCE

@@ -8,7 +8,7 @@ $(BUILD)/openssl-folder: $(call objects,packaging/openssl_folder.c)
 
 # In `all`, so that `sudo make install` has nothing left to compile.
 INSTALL_FILES := openssl-folder load-client $(if $(NO_ENGINES),,passthrough-engine.so)
-all: $(addprefix $(BUILD)/,$(INSTALL_FILES))
+all: $(if $(BARE_METAL),,$(addprefix $(BUILD)/,$(INSTALL_FILES)))
 
 # The user's paths reach the script through the environment, where no shell reads them as syntax.
 install: all

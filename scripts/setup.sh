@@ -132,7 +132,8 @@ for_test_ct() {
 for_test() {
     for_demo
     for_test_ct
-    packages binutils strace gnutls-bin knot-dnsutils bochs bochs-term bochsbios vgabios clang-19 chromium
+    packages binutils strace gnutls-bin knot-dnsutils qemu-user bochs bochs-term bochsbios vgabios \
+        clang-19 chromium
     toolchain go go 26 || true
     other_hosts "${OTHER_HOSTS[@]}"
     for need in $(compgen -A function test_needs_); do "$need"; done

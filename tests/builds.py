@@ -43,7 +43,7 @@ VARIANTS = {
         "CC=riscv64-unknown-elf-gcc",
         "CFLAGS=-O2 -march=rv32imc -mabi=ilp32",
         f"CPPFLAGS=-isystem {PICOLIBC}/include",
-        f"LDFLAGS=-nostdlib -L{PICOLIBC}/lib/release/rv32im/ilp32",
+        f"LDFLAGS=-nostdlib -Wl,--no-warn-rwx-segments -L{PICOLIBC}/lib/release/rv32im/ilp32",
         "LDLIBS=-lc -lgcc",
     ],
     "cortex-m4": ["CC=arm-none-eabi-gcc", "CFLAGS=-O2 -mcpu=cortex-m4 -mthumb"],

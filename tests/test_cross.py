@@ -64,5 +64,7 @@ def test_the_library_is_freestanding(platform):
         set(binutil(platform, "nm", "--just-symbols", which).split())
         for which in ("--undefined-only", "--defined-only")
     )
-    from_the_c_library = {name for name in wanted - defined if not re.match(r"__\w+(i\d|mod)$", name)}
+    from_the_c_library = {
+        name for name in wanted - defined if not re.match(r"__\w+(i\d|mod)$", name)
+    }
     assert from_the_c_library <= {"memcpy", "memmove", "memset", "memcmp"}

@@ -47,8 +47,9 @@ static void packing(const mldsa_backend *backend)
         unsigned bits;
         int32_t top;
         const char *name;
-    } forms[] = {{3, 2, "3"},        {4, 4, "4"},   {4, 0, "4, simple"},    {6, 0, "6, simple"},
-                 {10, 0, "10, simple"}, {13, 1 << 12, "13"}, {18, 1 << 17, "18"}, {20, 1 << 19, "20"}};
+    } forms[] = {{3, 2, "3"},         {4, 4, "4"},           {4, 0, "4, simple"},
+                 {6, 0, "6, simple"}, {10, 0, "10, simple"}, {13, 1 << 12, "13"},
+                 {18, 1 << 17, "18"}, {20, 1 << 19, "20"}};
     static ALIGNED(64) uint8_t bytes[32 * 20];
     static ALIGNED(64) poly f;
 
@@ -97,8 +98,9 @@ static void operations(brisk_level level, const brisk_mldsa_set *set, const char
         signature[BRISK_MLDSA_SIGNATURE_BYTES(MAX_K)], seed[32], mu[BRISK_MLDSA_MU_BYTES];
 
     draw_secret(seed, sizeof seed);
-    WINDOW(WIPES_STACK, label_of(name, "keygen"),
-           brisk_mldsa_keypair(level, set, public_key, key, (void *)verifier, (void *)signer, seed));
+    WINDOW(
+        WIPES_STACK, label_of(name, "keygen"),
+        brisk_mldsa_keypair(level, set, public_key, key, (void *)verifier, (void *)signer, seed));
     WINDOW(WIPES_STACK, label_of(name, "sign"),
            brisk_mldsa_sign(level, set, signature, (void *)verifier, (void *)signer, mu, seed,
                             workspace));

@@ -13,7 +13,8 @@ enum {
 };
 
 /* Keep what the call uses in static memory. */
-#define WINDOW(demands, label, ...) (open_window(demands, label), (void)(__VA_ARGS__), close_window())
+#define WINDOW(demands, label, ...) \
+    (open_window(demands, label), (void)(__VA_ARGS__), close_window())
 
 void open_window(unsigned demands, const char *label);
 void close_window(void);
@@ -36,10 +37,10 @@ typedef struct {
 } window_group;
 
 /* Starts the definition of a function that opens windows at `level`. */
-#define WINDOW_GROUP(name)                                                             \
-    static void name##_windows(brisk_level level);                                     \
-    __attribute__((section("window_groups"), used)) static const window_group          \
-        name##_group = {#name, name##_windows};                                        \
+#define WINDOW_GROUP(name)                                                                     \
+    static void name##_windows(brisk_level level);                                             \
+    __attribute__((section("window_groups"), used)) static const window_group name##_group = { \
+        #name, name##_windows};                                                                \
     static void name##_windows(brisk_level level)
 
 /* Stops the build when a seam gains a function, which then needs a window too. */

@@ -1,6 +1,6 @@
 /* The levels for little-endian ARMv8. See base/levels.h. */
 
-#define EACH_TUNED_LEVEL(X, ...) \
+#define EACH_TUNED_LEVEL(X, ...)           \
     X(BRISK_AARCH64, aarch64, __VA_ARGS__) \
     X(BRISK_AARCH64_SHA3, aarch64_sha3, __VA_ARGS__)
 

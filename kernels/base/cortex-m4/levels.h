@@ -1,7 +1,6 @@
 /* The levels for the Cortex-M4. See base/levels.h. */
 
-#define EACH_TUNED_LEVEL(X, ...) \
-    X(BRISK_CORTEX_M4, cortex_m4, __VA_ARGS__)
+#define EACH_TUNED_LEVEL(X, ...) X(BRISK_CORTEX_M4, cortex_m4, __VA_ARGS__)
 
 /* Borrowed. */
 #define brisk_wipe_registers_cortex_m4 brisk_wipe_registers_portable

@@ -1,9 +1,9 @@
 /* The levels for RV32 and RV64. See base/levels.h. */
 
-#define EACH_TUNED_LEVEL(X, ...) \
-    X(BRISK_RISCV, riscv, __VA_ARGS__) \
+#define EACH_TUNED_LEVEL(X, ...)               \
+    X(BRISK_RISCV, riscv, __VA_ARGS__)         \
     X(BRISK_RISCV_ZBB, riscv_zbb, __VA_ARGS__) \
-    X(BRISK_RISCV_V, riscv_v, __VA_ARGS__) \
+    X(BRISK_RISCV_V, riscv_v, __VA_ARGS__)     \
     X(BRISK_RISCV_ZBB_V, riscv_zbb_v, __VA_ARGS__)
 
 /* Borrowed. */
