@@ -115,7 +115,7 @@ def curve25519_tables() -> str:
     )
 
 
-def keccak_tables() -> str:
+def keccak_round_constants() -> list[int]:
     register, constants = 1, []
     for _ in range(24):
         constant = 0
@@ -123,6 +123,11 @@ def keccak_tables() -> str:
             constant |= (register & 1) << (1 << j) - 1
             register = register << 1 ^ (0x171 if register & 0x80 else 0)
         constants.append(constant)
+    return constants
+
+
+def keccak_tables() -> str:
+    constants = keccak_round_constants()
     return (
         '#include "keccak/backend.h"\n\n'
         f"const uint64_t brisk_keccak_round_constants[24] = {rows(constants, 4)};\n"
