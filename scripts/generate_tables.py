@@ -1,6 +1,6 @@
 """Writes the kernels' constant tables from their definitions. With --check, only compares."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from scripts.generated import Outputs, write_or_check
 
