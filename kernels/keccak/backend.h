@@ -6,12 +6,23 @@
 
 #include "base/compiler.h"
 
-enum { KECCAK_WORDS = 25, KECCAK_MAX_LANES = 8, KECCAK_MAX_RATE = 168 };
+enum { KECCAK_WORDS = 25, KECCAK_MAX_RATE = 168 };
+
+/* The most that any of a platform's back ends needs. The stack is for a call of the sponge. */
+#if defined(__x86_64__)
+enum { KECCAK_MAX_LANES = 8, KECCAK_ALIGNMENT = 64, KECCAK_SPONGE_STACK = 1024 };
+#elif defined(__AARCH64EL__)
+enum { KECCAK_MAX_LANES = 4, KECCAK_ALIGNMENT = 16, KECCAK_SPONGE_STACK = 1024 };
+#elif defined(__riscv) && __riscv_xlen == 32
+enum { KECCAK_MAX_LANES = 3, KECCAK_ALIGNMENT = 8, KECCAK_SPONGE_STACK = 1024 };
+#else
+enum { KECCAK_MAX_LANES = 1, KECCAK_ALIGNMENT = 8, KECCAK_SPONGE_STACK = 1024 };
+#endif
 
 /* Room for one block of output, and for reading past it by whole vectors. */
 enum { KECCAK_PADDED_BLOCK = 256 };
 typedef struct {
-    ALIGNED(64) uint8_t bytes[KECCAK_PADDED_BLOCK];
+    ALIGNED(KECCAK_ALIGNMENT) uint8_t bytes[KECCAK_PADDED_BLOCK];
 } keccak_block;
 
 typedef struct {
@@ -30,6 +41,12 @@ typedef struct {
 
     /* Whether one state alone is much cheaper than all of the lanes. */
     bool prefers_single;
+
+    /* NULL, unless a back end of one lane keeps each word in a form of its own, such as
+     * bit-interleaved, in which zero is zero. They XOR `count` little-endian words into the state,
+     * and copy as many out. `bytes` has any alignment. */
+    void (*xor_words)(uint64_t *words, const uint8_t *bytes, size_t count);
+    void (*read_words)(uint8_t *bytes, const uint64_t *words, size_t count);
 } keccak_backend;
 
 DECLARE_BACKENDS(const keccak_backend, brisk_keccak)

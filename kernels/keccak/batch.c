@@ -1,35 +1,40 @@
 #include "keccak/batch.h"
 
-#include "base/bytes.h"
+#include "keccak/words.h"
 
-/* In these, `words` is one lane's state, with `stride` between its words. */
+/* In these, `words` is one lane's state. */
+
+INLINE size_t lane_count(const keccak_backend *backend)
+{
+    return KECCAK_MAX_LANES == 1 ? 1 : backend->lanes;
+}
 
 /* Takes up to `room` words from an input, and says how many. */
-INLINE size_t absorb_words(uint64_t *words, size_t stride, size_t room, const uint8_t **input,
-                           size_t *size)
+INLINE size_t absorb_words(const keccak_backend *backend, uint64_t *words, size_t stride,
+                           size_t room, const uint8_t **input, size_t *size)
 {
     size_t count = min_size(room, *size / 8);
-    const uint8_t *bytes = *input;
 
     if (count == 0)
         return 0;
-    for (size_t i = 0; i < count; i++)
-        words[i * stride] ^= load_le64(bytes + 8 * i);
+    xor_words(backend, words, stride, *input, count);
     *input += 8 * count;
     *size -= 8 * count;
     return count;
 }
 
 /* True if that was the last block. */
-static bool absorb_block(keccak_job *job, uint64_t *words, size_t stride)
+static bool absorb_block(const keccak_backend *backend, keccak_job *job, uint64_t *words)
 {
-    size_t rate = keccak_rate(job->function) / 8;
-    size_t used = absorb_words(words, stride, rate, &job->head, &job->head_size);
+    size_t rate = keccak_rate(job->function) / 8, stride = lane_count(backend);
+    size_t used = absorb_words(backend, words, stride, rate, &job->head, &job->head_size);
 
-    used += absorb_words(words + used * stride, stride, rate - used, &job->tail, &job->tail_size);
+    used += absorb_words(backend, words + used * stride, stride, rate - used, &job->tail,
+                         &job->tail_size);
     if (used < rate) {
-        words[used * stride] ^= job->nonce | keccak_suffix(job->function) << 8 * job->nonce_size;
-        words[(rate - 1) * stride] ^= UINT64_C(1) << 63;
+        xor_word(backend, &words[used * stride],
+                 job->nonce | (uint32_t)keccak_suffix(job->function) << 8 * job->nonce_size);
+        xor_word(backend, &words[(rate - 1) * stride], UINT64_C(1) << 63);
     }
     return used < rate || (job->is_prefix && job->head_size + job->tail_size == 0);
 }
@@ -47,7 +52,7 @@ static bool deliver_block(keccak_batch *batch, size_t i, const keccak_block *blo
     const keccak_job *job = &lane->job;
 
     if (job->is_prefix) {
-        copy_state(job->out, 1, batch->states + i, batch->backend->lanes);
+        copy_state(job->out, 1, batch->states + i, lane_count(batch->backend));
         return true;
     }
     if (job->sampler != NULL) {
@@ -83,7 +88,7 @@ static void permute_busy_lanes(keccak_batch *batch)
 {
     const keccak_backend *backend = batch->backend;
 
-    if (backend->prefers_single && (batch->busy & (batch->busy - 1)) == 0) {
+    if (KECCAK_MAX_LANES > 1 && backend->prefers_single && (batch->busy & (batch->busy - 1)) == 0) {
         uint64_t *words = batch->states + __builtin_ctz(batch->busy), alone[KECCAK_WORDS];
 
         copy_state(alone, 1, words, backend->lanes);
@@ -102,8 +107,7 @@ static void step(keccak_batch *batch)
     batch->fresh = 0;
     EACH_LANE_IN (batch->busy & ~batch->squeezing)
         batch->squeezing |=
-            (unsigned)absorb_block(&batch->lanes[i].job, batch->states + i, batch->backend->lanes)
-            << i;
+            (unsigned)absorb_block(batch->backend, &batch->lanes[i].job, batch->states + i) << i;
     permute_busy_lanes(batch);
     if (batch->squeezing != 0)
         squeeze(batch);
@@ -112,7 +116,7 @@ static void step(keccak_batch *batch)
 unsigned brisk_keccak_add(keccak_batch *batch, const keccak_job *job)
 {
     ASSERT_BOUND(job->head_size % 8 == 0 && job->tail_size % 8 == 0);
-    while (batch->busy == (1U << batch->backend->lanes) - 1)
+    while (batch->busy == (1U << lane_count(batch->backend)) - 1)
         step(batch);
 
     int lane = __builtin_ctz(~batch->busy);

@@ -32,7 +32,7 @@ typedef struct {
 } keccak_job;
 
 typedef struct {
-    ALIGNED(64) uint64_t states[KECCAK_WORDS * KECCAK_MAX_LANES];
+    ALIGNED(KECCAK_ALIGNMENT) uint64_t states[KECCAK_WORDS * KECCAK_MAX_LANES];
     struct keccak_lane {
         keccak_job job;
         size_t filled;

@@ -1,19 +1,25 @@
 /* The sponge on one state (FIPS 202, 4). */
-#include "base/bytes.h"
 #include "base/secret.h"
-#include "keccak/backend.h"
+#include "keccak/words.h"
 
-enum { SPONGE_STACK = 1024 };
-
-static void permute(brisk_keccak_state *state)
+/* How many of `size` bytes to move at once: whole words, or else what fits in the current one. */
+INLINE size_t next_piece(size_t position, size_t rate, size_t size)
 {
-    keccak_backend_at(state->level)->permute(state->words);
-    state->position = 0;
+    if (position % 8 == 0 && size >= 8)
+        return min_size(size, rate - position) / 8 * 8;
+    return min_size(size, 8 - position % 8);
 }
 
-static void absorb_byte(brisk_keccak_state *state, size_t position, uint64_t byte)
+/* The bytes lie within one word. */
+static void absorb_bytes(brisk_keccak_state *state, size_t position, const uint8_t *data,
+                         size_t size)
 {
-    state->words[position / 8] ^= byte << position % 8 * 8;
+    uint64_t word = 0;
+
+    while (size > 0)
+        word = word << 8 | data[--size];
+    xor_word(keccak_backend_at(state->level), &state->words[position / 8],
+             word << position % 8 * 8);
 }
 
 void brisk_keccak_init(brisk_level level, brisk_keccak_state *state, brisk_keccak_function function)
@@ -23,52 +29,61 @@ void brisk_keccak_init(brisk_level level, brisk_keccak_state *state, brisk_kecca
 
 static NOINLINE void absorb(brisk_keccak_state *state, const uint8_t *data, size_t size)
 {
+    const keccak_backend *backend = keccak_backend_at(state->level);
     size_t rate = keccak_rate(state->function);
 
     while (size > 0) {
-        size_t position = state->position,
-               words = position % 8 == 0 ? min_size(size, rate - position) / 8 : 0;
-        size_t taken = words > 0 ? 8 * words : 1;
+        size_t position = state->position, taken = next_piece(position, rate, size);
 
-        for (size_t i = 0; i < words; i++)
-            state->words[position / 8 + i] ^= load_le64(data + 8 * i);
-        if (words == 0)
-            absorb_byte(state, position, *data);
+        if (taken >= 8)
+            xor_words(backend, &state->words[position / 8], 1, data, taken / 8);
+        else
+            absorb_bytes(state, position, data, taken);
         data += taken;
         size -= taken;
         state->position += taken;
-        if (state->position == rate)
-            permute(state);
+        if (state->position == rate) {
+            backend->permute(state->words);
+            state->position = 0;
+        }
     }
 }
 
 void brisk_keccak_absorb(brisk_keccak_state *state, const uint8_t *data, size_t size)
 {
     absorb(state, data, size);
-    brisk_wipe_stack(SPONGE_STACK);
+    brisk_wipe_stack(KECCAK_SPONGE_STACK);
 }
 
 static NOINLINE void squeeze(brisk_keccak_state *state, uint8_t *out, size_t size)
 {
+    const keccak_backend *backend = keccak_backend_at(state->level);
     size_t rate = keccak_rate(state->function);
 
     if (!state->squeezing) {
-        absorb_byte(state, state->position, keccak_suffix(state->function));
-        absorb_byte(state, rate - 1, 0x80);
+        absorb_bytes(state, state->position, &(uint8_t){keccak_suffix(state->function)}, 1);
+        absorb_bytes(state, rate - 1, &(uint8_t){0x80}, 1);
         state->position = rate;
         state->squeezing = true;
     }
-    for (size_t done = 0; done < size;) {
-        if (state->position == rate)
-            permute(state);
+    while (size > 0) {
+        if (state->position == rate) {
+            backend->permute(state->words);
+            state->position = 0;
+        }
 
-        uint64_t word = state->words[state->position / 8];
-        size_t taken = state->position % 8 == 0 && size - done >= 8 ? 8 : 1;
-        if (taken == 8)
-            store_le64(out + done, word);
-        else
-            out[done] = (uint8_t)(word >> state->position % 8 * 8);
-        done += taken;
+        size_t position = state->position, taken = next_piece(position, rate, size);
+        if (taken >= 8) {
+            read_words(backend, out, &state->words[position / 8], taken / 8);
+        } else {
+            ALIGNED(8) uint8_t word[8];
+
+            read_words(backend, word, &state->words[position / 8], 1);
+            for (size_t i = 0; i < taken; i++)
+                out[i] = word[position % 8 + i];
+        }
+        out += taken;
+        size -= taken;
         state->position += taken;
     }
 }
@@ -76,7 +91,7 @@ static NOINLINE void squeeze(brisk_keccak_state *state, uint8_t *out, size_t siz
 void brisk_keccak_squeeze(brisk_keccak_state *state, uint8_t *out, size_t size)
 {
     squeeze(state, out, size);
-    wipe_traces(state->level, SPONGE_STACK);
+    wipe_traces(state->level, KECCAK_SPONGE_STACK);
 }
 
 void brisk_keccak(brisk_level level, brisk_keccak_function function, uint8_t *out, size_t out_size,
@@ -85,7 +100,8 @@ void brisk_keccak(brisk_level level, brisk_keccak_function function, uint8_t *ou
     brisk_keccak_state state;
 
     brisk_keccak_init(level, &state, function);
-    brisk_keccak_absorb(&state, data, size);
-    brisk_keccak_squeeze(&state, out, out_size);
+    absorb(&state, data, size);
+    squeeze(&state, out, out_size);
+    wipe_traces(level, KECCAK_SPONGE_STACK);
     wipe(&state, sizeof state);
 }

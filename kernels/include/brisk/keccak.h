@@ -17,7 +17,7 @@ typedef enum {
 
 /* Wipe it after hashing a secret. */
 typedef struct {
-    uint64_t words[25];
+    uint64_t words[25]; /* in the form of the level's back end */
     brisk_level level;
     brisk_keccak_function function;
     size_t position;

@@ -1,0 +1,43 @@
+/* Words in and out of a state, whatever form its back end keeps them in. The state's words lie
+ * `stride` apart. */
+#ifndef BRISK_KECCAK_WORDS_H
+#define BRISK_KECCAK_WORDS_H
+
+#include "base/bytes.h"
+#include "keccak/backend.h"
+
+/* Only 32-bit processors gain from a form of their own. */
+INLINE bool has_own_form(const keccak_backend *backend)
+{
+    return sizeof(size_t) < 8 && backend->xor_words != NULL;
+}
+
+INLINE void xor_words(const keccak_backend *backend, uint64_t *words, size_t stride,
+                      const uint8_t *bytes, size_t count)
+{
+    if (has_own_form(backend))
+        backend->xor_words(words, bytes, count);
+    else
+        for (size_t i = 0; i < count; i++)
+            words[i * stride] ^= load_le64(bytes + 8 * i);
+}
+
+INLINE void xor_word(const keccak_backend *backend, uint64_t *word, uint64_t value)
+{
+    ALIGNED(8) uint8_t bytes[8];
+
+    store_le64(bytes, value);
+    xor_words(backend, word, 1, bytes, 1);
+}
+
+INLINE void read_words(const keccak_backend *backend, uint8_t *bytes, const uint64_t *words,
+                       size_t count)
+{
+    if (has_own_form(backend))
+        backend->read_words(bytes, words, count);
+    else
+        for (size_t i = 0; i < count; i++)
+            store_le64(bytes + 8 * i, words[i]);
+}
+
+#endif
