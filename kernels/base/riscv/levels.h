@@ -9,8 +9,7 @@
 /* Borrowed. */
 #define brisk_wipe_registers_riscv brisk_wipe_registers_portable
 #define brisk_wipe_registers_riscv_zbb brisk_wipe_registers_portable
-#define brisk_wipe_registers_riscv_v brisk_wipe_registers_portable
-#define brisk_wipe_registers_riscv_zbb_v brisk_wipe_registers_portable
+#define brisk_wipe_registers_riscv_zbb_v brisk_wipe_registers_riscv_v
 
 #define brisk_warm_riscv brisk_warm_portable
 #define brisk_warm_riscv_zbb brisk_warm_portable
