@@ -149,12 +149,12 @@ def field_layout(width: int) -> str:
 
 
 def vector_tables() -> str:
-    layouts = braces(map(field_layout, range(4, 50, 2)), ",\n")
+    layouts = braces(map(field_layout, range(4, 54, 2)), ",\n")
     positions = ([*(i for i in range(8) if byte >> i & 1), *[0] * 8][:8] for byte in range(256))
     lines = braces((braces(map(str, each)) for each in positions), ",\n")
     return (
         '#include "base/vec_tables.h"\n\n'
-        f"const field_layout brisk_field_layouts[23] = {layouts};\n\n"
+        f"const field_layout brisk_field_layouts[25] = {layouts};\n\n"
         f"ALIGNED(64) const uint8_t brisk_set_bit_positions[256][8] = {lines};\n"
     )
 
@@ -197,6 +197,17 @@ def mlkem_tables() -> str:
         f"const int16_t brisk_mlkem_zetas[128] = {rows(zetas, 16, 'd')};\n\n"
         f"ALIGNED(64) const int16_t brisk_mlkem_twist[2][N] = {twists};\n\n"
         f"const twiddle_row brisk_mlkem_twiddles[2][LAYERS] = {twiddles(zetas, companion)};\n"
+    )
+
+
+def aigis_tables() -> str:
+    q = 7681
+    zetas = [centered(zeta << 16, q) for zeta in roots_of_unity(62, q, 8)]
+    table = twiddles(zetas, lambda zeta: centered(zeta * pow(q, -1, 1 << 16), 1 << 16))
+    return (
+        '#include "aigis/backend.h"\n\n'
+        f"const int16_t brisk_aigis_zetas[N] = {rows(zetas, 16, 'd')};\n\n"
+        f"const twiddle_row brisk_aigis_twiddles[2][LAYERS] = {table};\n"
     )
 
 
@@ -256,6 +267,7 @@ OUTPUTS: Outputs = {
     "kernels/keccak/tables.c": keccak_tables,
     "kernels/mlkem/tables.c": mlkem_tables,
     "kernels/mldsa/tables.c": mldsa_tables,
+    "kernels/aigis/tables.c": aigis_tables,
     "kernels/sm2/tables.c": sm2_tables,
     "kernels/sha512/tables.c": sha512_tables,
     "kernels/curve25519/tables.c": curve25519_tables,

@@ -70,16 +70,16 @@ FAULTS = [
     ("sm2/avx512/field_sub", "sm2/avx512/field.h", "4 * limb_of", "2 * limb_of", "congruent"),
     (
         "mlkem/avx512/inverse_ntt",
-        "mlkem/vector.h",
-        "layer == 3 ?",
-        "layer == 2 ?",
+        "mlkem/backend.h",
+        "REDUCTIONS = 1 << 3",
+        "REDUCTIONS = 1 << 2",
         "no lane overflows",
     ),
     (
         "mlkem/portable/every-input",
-        "mlkem/portable/packing.h",
-        "C(2580335)",
-        "C(2580333)",
+        "lattice/ring16/packing.h",
+        "/ Q + 1;",
+        "/ Q - 31;",
         "compress is wrong",
     ),
     (
@@ -89,7 +89,13 @@ FAULTS = [
         "sum = *a + *b + Q,",
         "no lane overflows",
     ),
-    ("mlkem/avx2/every-input", "mlkem/vector.h", "a >> 15 & Q", "(a - 1) >> 15 & Q", "canonical"),
+    (
+        "mlkem/avx2/every-input",
+        "lattice/ring16/vector.h",
+        "a >> 15 & Q",
+        "(a - 1) >> 15 & Q",
+        "canonical",
+    ),
     ("mldsa/avx2/every-input", "mldsa/rounding.h", ": 11275,", ": 11274,", "decompose is wrong"),
 ]
 

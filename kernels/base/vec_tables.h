@@ -12,8 +12,8 @@ typedef struct {
     uint8_t gather[64], first[64], last[64];
 } ALIGNED(64) field_layout;
 
-/* For the even widths from 4 to 48. */
-extern const field_layout brisk_field_layouts[23];
+/* For the even widths from 4 to 52. */
+extern const field_layout brisk_field_layouts[25];
 
 INLINE const field_layout *layout_of(unsigned width)
 {

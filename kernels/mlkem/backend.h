@@ -6,8 +6,9 @@
 #include <brisk/mlkem.h>
 
 #include "keccak/batch.h"
+#include "lattice/ring16/ring.h"
 
-enum { N = 256, Q = 3329, LAYERS = 7, MAX_K = 4, POLY_BYTES = 384 };
+enum { Q = 3329, Q_BITS = 12, LAYERS = 7, MAX_K = 4, POLY_BYTES = 384 };
 
 enum {
     Q_INVERSE = -3327,    /* mod R */
@@ -16,13 +17,9 @@ enum {
     BARRETT = 20159,      /* 2^26 / q, rounded */
 };
 
-typedef struct {
-    int16_t at[N];
-} poly;
-
-typedef struct {
-    int16_t at[N];
-} poly_ntt;
+/* Each forward layer adds less than q to the bound. The inverse's scaling brings its input below
+ * 2^11, so four layers of sums fit before one reduction. */
+enum { FORWARD_REDUCTIONS = 0, INVERSE_REDUCTIONS = 1 << 3 };
 
 /* A polynomial made ready to multiply by. For each pair (b0, b1) mod X^2 - gamma, `even` holds
  * (b0, gamma b1) and `odd` holds (b1, b0): a product's two coefficients are plain dot products. */
@@ -92,9 +89,9 @@ extern const int16_t brisk_mlkem_zetas[128];
 extern const int16_t brisk_mlkem_twist[2][N];
 
 /* A zeta for each butterfly of a layer: forward, then inverse. */
-typedef struct {
-    int16_t value[N / 2], companion[N / 2];
-} ALIGNED(64) twiddle_row;
 extern const twiddle_row brisk_mlkem_twiddles[2][LAYERS];
+
+#define ZETAS brisk_mlkem_zetas
+#define TWIDDLES brisk_mlkem_twiddles
 
 #endif

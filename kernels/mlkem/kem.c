@@ -123,10 +123,8 @@ static NOINLINE void decapsulate(brisk_level level, const brisk_mlkem_set *set, 
     derive_coins(level, set, &derived, message, expanded, &j);
     encrypt(mlkem_backend_at(level), set, again, expanded, message, &derived);
 
-    uint64_t accepted = mask_if_equal(again, ciphertext, size);
-    for (size_t i = 0; i < 32; i += 8)
-        store_le64(shared + i, (load_le64(derived.shared_and_seed + i) & accepted) |
-                                   (load_le64(rejection + i) & opaque(~accepted)));
+    choose_secret(shared, mask_if_equal(again, ciphertext, size), derived.shared_and_seed,
+                  rejection);
 }
 
 void brisk_mlkem_decapsulate(brisk_level level, const brisk_mlkem_set *set,

@@ -89,19 +89,12 @@ static NOINLINE void make_public(const key_maker *maker, size_t i)
  * Returns how much of the public key was hashed. */
 static NOINLINE size_t start_hash(const key_maker *maker, brisk_keccak_state *hash)
 {
-    const size_t k = maker->set->k, rate = keccak_rate(BRISK_SHA3_256);
-    size_t size = 0;
+    const size_t k = maker->set->k;
     keccak_batch batch;
 
-    while (size + rate <= POLY_BYTES * (k - 1))
-        size += rate;
-    brisk_keccak_init(maker->level, hash, BRISK_SHA3_256);
     keccak_batch_init(&batch, maker->level);
-    brisk_keccak_add(&batch, &(keccak_job){.function = BRISK_SHA3_256,
-                                           .head = maker->public_key,
-                                           .head_size = size,
-                                           .out = hash->words,
-                                           .is_prefix = true});
+    size_t size =
+        add_hash_prefix(&batch, maker->level, hash, maker->public_key, POLY_BYTES * (k - 1));
     add_matrix_jobs(&batch, mlkem_backend_at(maker->level), k, maker->expanded,
                     maker->public_key + POLY_BYTES * k, k - 1, k);
     brisk_keccak_wait(&batch, KECCAK_ALL_JOBS);
@@ -151,11 +144,7 @@ bool brisk_mlkem_expand(brisk_level level, const brisk_mlkem_set *set,
         if (!backend->decode(&expanded->rows[k * k + i], public_key + POLY_BYTES * i))
             return false;
     keccak_batch_init(&batch, level);
-    brisk_keccak_add(&batch, &(keccak_job){.function = BRISK_SHA3_256,
-                                           .head = public_key,
-                                           .head_size = BRISK_MLKEM_PUBLIC_BYTES(k),
-                                           .out = expanded->hash,
-                                           .wanted = 32});
+    add_job(&batch, hash_job(expanded->hash, public_key, BRISK_MLKEM_PUBLIC_BYTES(k)));
     add_matrix_jobs(&batch, backend, k, expanded, public_key + POLY_BYTES * k, 0, k);
     brisk_keccak_wait(&batch, KECCAK_ALL_JOBS);
     return true;
@@ -177,8 +166,8 @@ brisk_mlkem_verdict brisk_mlkem_check_private(brisk_level level, const brisk_mlk
                                               const uint8_t *private_key,
                                               const brisk_mlkem_expanded *expanded)
 {
-    uint8_t ciphertext[BRISK_MLKEM_CIPHERTEXT_BYTES(MAX_K)], sent[32], received[32];
     bool in_range = secret_is_in_range(mlkem_backend_at(level), set->k, private_key);
+    pair_test test;
 
     wipe_traces(level, MLKEM_STACK);
     if (!in_range)
@@ -187,13 +176,7 @@ brisk_mlkem_verdict brisk_mlkem_check_private(brisk_level level, const brisk_mlk
         return BRISK_MLKEM_KEY_WRONG_HASH;
 
     /* The pairwise test of 7.1. Any message will do, and the key's hash is one that varies. */
-    brisk_mlkem_encapsulate(level, set, ciphertext, sent, expanded, expanded->hash);
-    brisk_mlkem_decapsulate(level, set, received, private_key, expanded, ciphertext);
-    /* Public: true of every real key. */
-    bool agree = declassify_bool(mask_if_equal(sent, received, 32) & 1);
-
-    wipe(ciphertext, sizeof ciphertext);
-    wipe(sent, sizeof sent);
-    wipe(received, sizeof received);
-    return agree ? BRISK_MLKEM_KEY_OK : BRISK_MLKEM_KEY_NOT_A_PAIR;
+    brisk_mlkem_encapsulate(level, set, test.ciphertext, test.sent, expanded, expanded->hash);
+    brisk_mlkem_decapsulate(level, set, test.received, private_key, expanded, test.ciphertext);
+    return end_pair_test(&test) ? BRISK_MLKEM_KEY_OK : BRISK_MLKEM_KEY_NOT_A_PAIR;
 }

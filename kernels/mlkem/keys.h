@@ -2,7 +2,7 @@
 #ifndef BRISK_MLKEM_KEYS_H
 #define BRISK_MLKEM_KEYS_H
 
-#include "base/secret.h"
+#include "lattice/kem.h"
 #include "mlkem/backend.h"
 
 struct brisk_mlkem_expanded {
@@ -34,13 +34,7 @@ typedef struct {
 INLINE void add_noise_job(keccak_batch *batch, noise *out, const uint8_t seed[32], size_t nonce,
                           unsigned eta)
 {
-    brisk_keccak_add(batch, &(keccak_job){.function = BRISK_SHAKE256,
-                                          .head = seed,
-                                          .head_size = 32,
-                                          .nonce = (uint16_t)nonce,
-                                          .nonce_size = 1,
-                                          .out = out->bytes,
-                                          .wanted = 64 * eta});
+    add_job(batch, noise_job(out->bytes, seed, nonce, eta));
 }
 
 static inline void noise_ntt(const mlkem_backend *backend, poly_ntt *out, const noise *in,

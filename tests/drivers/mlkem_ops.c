@@ -1,7 +1,7 @@
 /* The first argument of each ML-KEM operation is k. */
 #include "base/secret.h"
 #include "mlkem/backend.h"
-#include "tests/drivers/requests.h"
+#include "tests/drivers/ring16.h"
 
 static _Alignas(64) uint8_t storage[BRISK_MLKEM_SELF_TEST_BYTES];
 
@@ -94,20 +94,6 @@ static void mlkem_round_trip(const request *asked)
                             asked->in[2].data);
     ciphertext[100] ^= asked->in[3].data[0];
     check_and_decapsulate(asked, private_key, ciphertext);
-}
-
-static void read_coefficients(int16_t out[N], argument in)
-{
-    for (size_t i = 0; i < N; i++)
-        out[i] = (int16_t)(in.data[2 * i] | in.data[2 * i + 1] << 8);
-}
-
-static void answer_coefficients(const int16_t in[N])
-{
-    uint8_t *out = answer(2 * N);
-
-    for (size_t i = 0; i < 2 * N; i++)
-        out[i] = (uint8_t)(in[i / 2] >> i % 2 * 8);
 }
 
 /* The seam at its bounds: a polynomial below q, one below 4q, one below 8q, and one in [0, q). */

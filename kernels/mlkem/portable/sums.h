@@ -4,16 +4,12 @@
 
 #include "mlkem/portable/reduction.h"
 
+#include "lattice/ring16/sums.h"
+
 static void rescale_and_add(poly_ntt *restrict sum, const poly_ntt *restrict addend)
 {
     for (int i = 0; i < N; i++)
         sum->at[i] = canonical((int16_t)(multiply(sum->at[i], R_SQUARED) + addend->at[i]));
-}
-
-static void accumulate(poly *restrict sum, const poly *restrict addend, int16_t sign)
-{
-    for (int i = 0; i < N; i++)
-        sum->at[i] = (int16_t)(sum->at[i] + sign * addend->at[i]);
 }
 
 #endif

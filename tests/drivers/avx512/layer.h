@@ -26,7 +26,7 @@ static void probe_layer(const argument *in)
 static void probe_lattice_operations(const argument *in)
 {
     const i32v a = load32(in[0].data), b = load32(in[1].data);
-    unsigned width = 4 + in[2].data[0] % 23 * 2;
+    unsigned width = 4 + in[2].data[0] % 25 * 2;
     u64v fields = load_fields(in[0].data, width) & ((UINT64_C(1) << width) - 1);
     i32v results[18] = {
         (i32v)mul_high16((i16v)a, (i16v)b), (i32v)mul_round16((i16v)a, (i16v)b),
