@@ -14,6 +14,8 @@
 #include "base/riscv/levels.h"
 #elif defined(__ARM_ARCH_7EM__)
 #include "base/cortex-m4/levels.h"
+#elif defined(__ARM_ARCH_7M__) || (__ARM_ARCH_PROFILE == 'M' && __ARM_ARCH_ISA_THUMB == 1)
+#error "Cortex-M0, M3 and M23 are unsupported: their long multiplies are not constant-time"
 #else
 #define EACH_TUNED_LEVEL(X, ...)
 #define ONLY_PORTABLE

@@ -3,13 +3,9 @@
 #define EACH_TUNED_LEVEL(X, ...) X(BRISK_CORTEX_M4, cortex_m4, __VA_ARGS__)
 
 /* Borrowed. */
-#define brisk_wipe_registers_cortex_m4 brisk_wipe_registers_portable
-
 #define brisk_warm_cortex_m4 brisk_warm_portable
 
 #define brisk_sha512_cortex_m4 brisk_sha512_portable
-
-#define brisk_keccak_cortex_m4 brisk_keccak_portable
 
 #define brisk_curve25519_cortex_m4 brisk_curve25519_portable
 

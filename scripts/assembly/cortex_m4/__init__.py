@@ -1,0 +1,1 @@
+"""Generators of Thumb-2 assembly for the Cortex-M4."""
