@@ -1,8 +1,10 @@
 /* The operations that treat each coefficient alone, for every back end. It defines `lanes`, which
  * is int32_t or a vector of LANES of them, with load_lanes(), store_lanes() and opaque_lanes(). */
 
+#ifndef EACH_LANES
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is a name */
 #define EACH_LANES(i) for (size_t i = 0; i < N; i += LANES)
+#endif
 
 /* All ones where a < 0. */
 INLINE lanes sign_of(lanes a)
