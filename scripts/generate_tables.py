@@ -223,6 +223,18 @@ def mldsa_tables() -> str:
     )
 
 
+def saber_tables() -> str:
+    q = 25166081
+    zetas = [centered(zeta, q) for zeta in roots_of_unity(14966334, q, 6)]
+    scaled = [centered(zeta << 32, q) for zeta in zetas]
+    table = twiddles(zetas, lambda zeta: ((zeta << 32) + q // 2) // q)
+    return (
+        '#include "saber/backend.h"\n\n'
+        f"const int32_t brisk_saber_zetas[64] = {rows(scaled, 8, 'd')};\n\n"
+        f"const twiddle_row brisk_saber_twiddles[2][LAYERS] = {table};\n"
+    )
+
+
 SM2_P = 2**256 - 2**224 - 2**96 + 2**64 - 1
 SM2_N = 0xFFFFFFFEFFFFFFFFFFFFFFFFFFFFFFFF7203DF6B21C6052B53BBF40939D54123
 SM2_B = 0x28E9FA9E9D9F5E344D5A9E4BCF6509A7F39789F515AB8F92DDBCBD414D940E93
@@ -269,6 +281,7 @@ OUTPUTS: Outputs = {
     "kernels/mldsa/tables.c": mldsa_tables,
     "kernels/aigis/tables.c": aigis_tables,
     "kernels/sm2/tables.c": sm2_tables,
+    "kernels/saber/tables.c": saber_tables,
     "kernels/sha512/tables.c": sha512_tables,
     "kernels/curve25519/tables.c": curve25519_tables,
 }

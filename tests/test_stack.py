@@ -36,6 +36,7 @@ def test_depth_is_under_16_kib(compiler, level):
         ("mlkem_self_test",),
         ("mldsa_self_test",),
         ("sm2_self_test",),
+        ("saber_self_test",),
     ]
     for request, stack in zip(requests, stacks(compiler, level, requests), strict=True):
         assert 0 < len(stack.lstrip(b"\xa5")) < 16 * 1024, request[0]

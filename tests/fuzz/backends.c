@@ -6,6 +6,7 @@
 #include <brisk/curve25519.h>
 #include <brisk/mldsa.h>
 #include <brisk/mlkem.h>
+#include <brisk/saber.h>
 #include <brisk/sha512.h>
 #include <brisk/sm2.h>
 
@@ -173,6 +174,37 @@ static void mldsa(brisk_level level, bytes input)
             "an honest ML-DSA signature is refused");
 }
 
+/* Any key is safe to use, whatever its verdict, and the small entry points must agree. */
+static void saber(brisk_level level, bytes input)
+{
+    static const brisk_saber_set *const sets[] = {&brisk_lightsaber, &brisk_saber,
+                                                  &brisk_firesaber};
+    const brisk_saber_set *set = sets[take_byte(&input) % COUNT(sets)];
+    const size_t key_size = BRISK_SABER_PRIVATE_BYTES(set->l);
+    const size_t ciphertext_size = BRISK_SABER_CIPHERTEXT_BYTES(set->l);
+    uint8_t *key = scratch(key_size), *ciphertext = scratch(ciphertext_size);
+    uint8_t sent[32], got[32], got_small[32];
+    brisk_saber_expanded *expanded = scratch(BRISK_SABER_EXPANDED_BYTES(set->l));
+
+    brisk_saber_keypair(level, set, key, expanded, take_bytes(&input, BRISK_SABER_SEED_BYTES));
+    note("private key", key, key_size);
+    bool is_damaged = damage(&input, key, key_size);
+    if (is_damaged)
+        brisk_saber_expand(level, set, expanded, key + BRISK_SABER_PUBLIC_OFFSET(set->l));
+    brisk_saber_verdict verdict = brisk_saber_check_private(level, set, key, expanded);
+    note("verdict", &verdict, sizeof verdict);
+    brisk_saber_encapsulate(level, set, ciphertext, sent, expanded, take_bytes(&input, 32));
+    note("ciphertext", ciphertext, ciphertext_size);
+    note("secret sent", sent, sizeof sent);
+    is_damaged |= damage(&input, ciphertext, ciphertext_size);
+    brisk_saber_decapsulate(level, set, got, key, expanded, ciphertext);
+    note("secret received", got, sizeof got);
+    require(is_damaged || (verdict == BRISK_SABER_KEY_OK && memcmp(sent, got, sizeof got) == 0),
+            "an honest Saber exchange fails");
+    brisk_saber_small_decapsulate(level, set, got_small, key, ciphertext);
+    require(memcmp(got, got_small, sizeof got) == 0, "Saber's small decapsulation differs");
+}
+
 /* NULL if it is out of range. */
 static const uint8_t *take_sm2_key(brisk_level level, bytes *input, uint8_t point[64])
 {
@@ -237,7 +269,7 @@ void set_up(void)
 void fuzz(bytes input)
 {
     static void (*const operations[])(brisk_level, bytes) = {
-        x25519, batch, ed25519, hashes, mlkem, mldsa, sm2_signature, sm2_peer};
+        x25519, batch, ed25519, hashes, mlkem, mldsa, sm2_signature, sm2_peer, saber};
     void (*operation)(brisk_level, bytes) = operations[take_byte(&input) % COUNT(operations)];
 
     start_transcript(REFERENCE);

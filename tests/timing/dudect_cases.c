@@ -2,6 +2,7 @@
 
 #include <brisk/curve25519.h>
 #include <brisk/mlkem.h>
+#include <brisk/saber.h>
 #include <brisk/sm2.h>
 #include <string.h>
 
@@ -82,6 +83,30 @@ static void mlkem_decapsulate(brisk_level level, const uint8_t *input)
                             input);
 }
 
+static uint8_t saber_key[BRISK_SABER_PRIVATE_BYTES(3)];
+static _Alignas(64) uint8_t saber_expanded[BRISK_SABER_EXPANDED_BYTES(3)];
+
+static void saber_encapsulate(brisk_level level, const uint8_t *input)
+{
+    uint8_t shared[32];
+
+    brisk_saber_encapsulate(level, &brisk_saber, output, shared, (void *)saber_expanded, input);
+}
+
+static void saber_set_up(brisk_level level, uint8_t *fixed)
+{
+    static const uint8_t seed[BRISK_SABER_SEED_BYTES] = {9};
+
+    brisk_saber_keypair(level, &brisk_saber, saber_key, (void *)saber_expanded, seed);
+    saber_encapsulate(level, public_bytes);
+    memcpy(fixed, output, BRISK_SABER_CIPHERTEXT_BYTES(3));
+}
+
+static void saber_decapsulate(brisk_level level, const uint8_t *input)
+{
+    brisk_saber_decapsulate(level, &brisk_saber, output, saber_key, (void *)saber_expanded, input);
+}
+
 /* A whole signature's time shows its rejections, which are public. So this is what an attempt does
  * to one polynomial of its mask. */
 static void mldsa_attempt(brisk_level level, const uint8_t *input)
@@ -111,6 +136,8 @@ const timed_case timed_cases[] = {
     {"SM2 sign", 32, fix_at_one, sm2_sign},
     {"ML-KEM encapsulate", 32, mlkem_set_up, mlkem_encapsulate},
     {"ML-KEM decapsulate", BRISK_MLKEM_CIPHERTEXT_BYTES(3), mlkem_set_up, mlkem_decapsulate},
+    {"Saber encapsulate", 32, saber_set_up, saber_encapsulate},
+    {"Saber decapsulate", BRISK_SABER_CIPHERTEXT_BYTES(3), saber_set_up, saber_decapsulate},
     {"ML-DSA attempt", 32 * 20, NULL, mldsa_attempt},
     {NULL, 0, NULL, NULL},
 };
