@@ -11,10 +11,4 @@
 
 #define brisk_sm2_cortex_m4 brisk_sm2_portable
 
-#define brisk_mlkem_cortex_m4 brisk_mlkem_portable
-
-#define brisk_mldsa_cortex_m4 brisk_mldsa_portable
-
-#define brisk_aigis_cortex_m4 brisk_aigis_portable
-
 #define brisk_saber_cortex_m4 brisk_saber_portable
