@@ -37,12 +37,10 @@
 #define brisk_sm2_riscv_zbb_v brisk_sm2_portable
 
 #define brisk_mlkem_riscv_zbb brisk_mlkem_riscv
-#define brisk_mlkem_riscv_v brisk_mlkem_riscv
-#define brisk_mlkem_riscv_zbb_v brisk_mlkem_riscv
+#define brisk_mlkem_riscv_zbb_v brisk_mlkem_riscv_v
 
 #define brisk_mldsa_riscv_zbb brisk_mldsa_riscv
-#define brisk_mldsa_riscv_v brisk_mldsa_riscv
-#define brisk_mldsa_riscv_zbb_v brisk_mldsa_riscv
+#define brisk_mldsa_riscv_zbb_v brisk_mldsa_riscv_v
 
 #define brisk_aigis_riscv brisk_aigis_portable
 #define brisk_aigis_riscv_zbb brisk_aigis_portable

@@ -1,10 +1,39 @@
-/* The ML-DSA back end for RV32IM and RV64IM. */
+/* The ML-DSA back ends for RV32 and RV64, without and with the vector extension. */
 #include "mldsa/scalar/packing.h"
 #include "mldsa/scalar/product.h"
 #include "mldsa/scalar/sampling.h"
 
-void brisk_mldsa_ntt_riscv(poly_ntt *out, const poly *in);
-void brisk_mldsa_inverse_ntt_riscv(poly *out, const poly_ntt *in);
+#define IN_ASSEMBLY(name, level) __typeof__(*brisk_mldsa_portable.name) brisk_mldsa_##name##_##level
+
+IN_ASSEMBLY(ntt, riscv);
+IN_ASSEMBLY(inverse_ntt, riscv);
+IN_ASSEMBLY(sample_uniform, riscv_v);
+IN_ASSEMBLY(ntt, riscv_v);
+IN_ASSEMBLY(inverse_ntt, riscv_v);
+IN_ASSEMBLY(dot, riscv_v);
+IN_ASSEMBLY(add, riscv_v);
+IN_ASSEMBLY(reaches, riscv_v);
+IN_ASSEMBLY(power2round, riscv_v);
+IN_ASSEMBLY(decompose, riscv_v);
+IN_ASSEMBLY(make_hint, riscv_v);
+
+/* Bit strings stay with the scalar code. */
+const mldsa_backend brisk_mldsa_riscv_v = {
+    .sample_uniform = brisk_mldsa_sample_uniform_riscv_v,
+    .ntt = brisk_mldsa_ntt_riscv_v,
+    .inverse_ntt = brisk_mldsa_inverse_ntt_riscv_v,
+    .dot = brisk_mldsa_dot_riscv_v,
+    .add = brisk_mldsa_add_riscv_v,
+    .reaches = brisk_mldsa_reaches_riscv_v,
+    .power2round = brisk_mldsa_power2round_riscv_v,
+    .decompose = brisk_mldsa_decompose_riscv_v,
+    .make_hint = brisk_mldsa_make_hint_riscv_v,
+    .sample_eta2 = sample_eta2,
+    .sample_eta4 = sample_eta4,
+    .pack = pack,
+    .unpack = unpack,
+};
+
 #define ntt brisk_mldsa_ntt_riscv
 #define inverse_ntt brisk_mldsa_inverse_ntt_riscv
 
