@@ -6,15 +6,13 @@ static NOINLINE void derive_coins(brisk_level level, const brisk_saber_set *set,
                                   secret_stream *stream, const uint8_t message[32],
                                   const uint8_t key_hash[32], const keccak_job *alongside)
 {
-    const keccak_job g = coins_job(out, message, key_hash);
-    const keccak_job secret = secret_job(set, stream, out->secret_seed);
     keccak_batch batch;
 
     keccak_batch_init(&batch, level);
     if (alongside != NULL)
         brisk_keccak_add(&batch, alongside);
-    brisk_keccak_wait(&batch, brisk_keccak_add(&batch, &g));
-    brisk_keccak_add(&batch, &secret);
+    brisk_keccak_wait(&batch, add_job(&batch, coins_job(out, message, key_hash)));
+    add_job(&batch, secret_job(set, stream, out->secret_seed));
     brisk_keccak_wait(&batch, KECCAK_ALL_JOBS);
 }
 
@@ -83,11 +81,7 @@ static NOINLINE void decapsulate(brisk_level level, const brisk_saber_set *set, 
 {
     const size_t size = BRISK_SABER_CIPHERTEXT_BYTES(set->l);
     uint8_t message[32], ciphertext_hash[32], again[BRISK_SABER_CIPHERTEXT_BYTES(MAX_L)];
-    const keccak_job h = {.function = BRISK_SHA3_256,
-                          .head = ciphertext,
-                          .head_size = size,
-                          .out = ciphertext_hash,
-                          .wanted = 32};
+    const keccak_job h = hash_job(ciphertext_hash, ciphertext, size);
     secret_stream stream;
     coins derived;
 

@@ -8,7 +8,7 @@ const brisk_saber_set brisk_firesaber = {.l = 4, .mu = 6, .epsilon_t = 6};
 /* The matrix is one long stream, and `alongside` runs in a lane that it leaves idle. The stream
  * waits at the end of the expanded key, where the polynomials never catch up with it. */
 static NOINLINE void expand_matrix(brisk_level level, size_t l, brisk_saber_expanded *expanded,
-                                   const uint8_t rho[32], const keccak_job *alongside)
+                                   const uint8_t rho[32], keccak_job alongside)
 {
     uint8_t *stream = (uint8_t *)&expanded->rows[l * (l + 1)] - POLY_BYTES * l * l;
     keccak_batch batch;
@@ -19,7 +19,7 @@ static NOINLINE void expand_matrix(brisk_level level, size_t l, brisk_saber_expa
                                            .head_size = 32,
                                            .out = stream,
                                            .wanted = POLY_BYTES * l * l});
-    brisk_keccak_add(&batch, alongside);
+    brisk_keccak_add(&batch, &alongside);
     brisk_keccak_wait(&batch, KECCAK_ALL_JOBS);
     for (size_t i = 0; i < l * l; i++)
         unpack_and_transform(saber_backend_at(level), &expanded->rows[i], stream + POLY_BYTES * i,
@@ -56,10 +56,10 @@ static NOINLINE void keypair(brisk_level level, const brisk_saber_set *set, uint
     const size_t l = set->l;
     uint8_t *public_key = private_key + BRISK_SABER_PUBLIC_OFFSET(l);
     secret_stream stream;
-    const keccak_job secret = secret_job(set, &stream, seed + 32);
     ALIGNED(64) poly s;
 
-    expand_matrix(level, l, expanded, make_matrix_seed(level, l, public_key, seed), &secret);
+    expand_matrix(level, l, expanded, make_matrix_seed(level, l, public_key, seed),
+                  secret_job(set, &stream, seed + 32));
     for (size_t i = 0; i < l; i++) {
         backend->sample_secret(&s, stream.bytes + 32 * set->mu * i, set->mu);
         backend->pack(private_key + POLY_BYTES * i, &s, 0, 0, EPSILON_Q);
@@ -85,11 +85,7 @@ void brisk_saber_expand(brisk_level level, const brisk_saber_set *set,
     const size_t l = set->l;
 
     expand_matrix(level, l, expanded, public_key + ROUNDED_BYTES * l,
-                  &(keccak_job){.function = BRISK_SHA3_256,
-                                .head = public_key,
-                                .head_size = BRISK_SABER_PUBLIC_BYTES(l),
-                                .out = expanded->hash,
-                                .wanted = 32});
+                  hash_job(expanded->hash, public_key, BRISK_SABER_PUBLIC_BYTES(l)));
     expand_vector(saber_backend_at(level), l, expanded, public_key);
 }
 

@@ -2,8 +2,7 @@
 #ifndef BRISK_SABER_STEPS_H
 #define BRISK_SABER_STEPS_H
 
-#include "base/secret.h"
-#include "keccak/batch.h"
+#include "lattice/kem.h"
 #include "saber/backend.h"
 
 /* Bits in a coefficient: mod q, mod p, and of a secret as it is read back. */
@@ -96,9 +95,7 @@ static inline void derive_shared(brisk_level level, uint8_t shared[32], const ui
 {
     uint8_t input[64];
 
-    for (size_t i = 0; i < 32; i += 8)
-        store_le64(input + i,
-                   (load_le64(prekey + i) & accepted) | (load_le64(z + i) & opaque(~accepted)));
+    choose_secret(input, accepted, prekey, z);
     memcpy(input + 32, ciphertext_hash, 32);
     brisk_keccak(level, BRISK_SHA3_256, shared, 32, input, sizeof input);
 }
