@@ -27,6 +27,10 @@ NAMES = {
     HYBRID: "X25519MLKEM768",
     0x11ED: "SecP384r1MLKEM1024",
     0x11EE: "curveSM2MLKEM768",
+    **{0xFEA0 + number: f"X25519AigisEnc{number}" for number in (1, 2, 3, 4)},
+    0xFEB1: "X25519LightSaber",
+    0xFEB2: "X25519Saber",
+    0xFEB3: "X25519FireSaber",
 }
 
 HAS_OPTIONAL_GROUPS = (3, 3)  # the prefix `?`
@@ -52,8 +56,12 @@ def key_type_of(group: int) -> str:
 
 def only_in_brisk(text: str, host_version: tuple[int, int]) -> list[str]:
     """The groups in a text that this host lacks, each with its `?` if it has one."""
+    names = re.findall(r"[?*]*\b(?:\w*MLKEM\d+|curveSM2)\b", text, re.IGNORECASE)
     return [
-        name
-        for name in re.findall(r"[?*]*\b(?:\w*MLKEM\d+|curveSM2)\b", text, re.IGNORECASE)
-        if host_version < (HAS_SM2_GROUPS if "sm2" in name.lower() else HAS_HYBRID)
+        *(
+            n
+            for n in names
+            if host_version < (HAS_SM2_GROUPS if "sm2" in n.lower() else HAS_HYBRID)
+        ),
+        *re.findall(r"[?*]*\bX25519(?:AigisEnc\d|\w*Saber)\b", text, re.IGNORECASE),
     ]

@@ -16,6 +16,10 @@ typedef struct {
     const char *oid; /* of a signature, if it is not that of the key */
 } tls_name;
 
+/* A host's default groups are a fixed list, so it offers one of these only where it is named. */
+#define OTHER_GROUP(unused, set, ID, title, group, number, ...) \
+    {&x25519_##set##_key, (group), .code_point = (number)},
+
 /* libssl keeps a group or a signature scheme only if the provider that advertises it also manages
  * its keys, so each that the host's provider would advertise needs a row here. */
 static const tls_name groups[] = {
@@ -28,7 +32,10 @@ static const tls_name groups[] = {
     {&p384_mlkem1024_key, "SecP384r1MLKEM1024", .code_point = 0x11ed},
     {&curve_sm2_key, "curveSM2", .code_point = 0x0029},
     {&sm2_mlkem768_key, "curveSM2MLKEM768", .code_point = 0x11ee},
+    /* clang-format off */
+    EACH_OTHER_KEM(OTHER_GROUP, )
     {0},
+    /* clang-format on */
 };
 
 static const tls_name signatures[] = {

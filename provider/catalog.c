@@ -18,6 +18,7 @@
 enum { HAS_KEY_FILES = HOST_VERSION(3, 5) };
 
 #define MANAGEMENT(name) {&name##_key, OSSL_OP_KEYMGMT, .callbacks = name##_key_management},
+#define ENCAPSULATION(name) {&name##_key, OSSL_OP_KEM, .callbacks = kem},
 
 /* clang-format off */
 #define CODEC(name, kind, table, format, limit) \
@@ -48,6 +49,7 @@ static const struct implementation {
     /* clang-format off */
     EACH_KEY_TYPE(MANAGEMENT)
     EACH_KEY_FILE_TYPE(CODECS)
+    EACH_KEM_TYPE(ENCAPSULATION)
 
     {&x25519_key, OSSL_OP_KEYEXCH, .callbacks = key_exchange},
 
@@ -56,21 +58,12 @@ static const struct implementation {
     {&ed25519_key, OSSL_OP_SIGNATURE, ed25519ph_signature, "ED25519ph", .since = HOST_VERSION(3, 4)},
     {&ed25519_key, OSSL_OP_SIGNATURE, ed25519ctx_signature, "ED25519ctx", .since = HOST_VERSION(3, 4)},
 
-    {&mlkem512_key, OSSL_OP_KEM, .callbacks = kem},
-    {&mlkem768_key, OSSL_OP_KEM, .callbacks = kem},
-    {&mlkem1024_key, OSSL_OP_KEM, .callbacks = kem},
-    {&x25519_mlkem768_key, OSSL_OP_KEM, .callbacks = kem},
-    {&p256_mlkem768_key, OSSL_OP_KEM, .callbacks = kem},
-    {&p384_mlkem1024_key, OSSL_OP_KEM, .callbacks = kem},
-
     {&mldsa44_key, OSSL_OP_SIGNATURE, .callbacks = mldsa44_signature},
     {&mldsa65_key, OSSL_OP_SIGNATURE, .callbacks = mldsa65_signature},
     {&mldsa87_key, OSSL_OP_SIGNATURE, .callbacks = mldsa87_signature},
 
-    {&sm2_mlkem768_key, OSSL_OP_KEM, .callbacks = kem},
     {&sm2_key, OSSL_OP_KEYMGMT, .callbacks = sm2_key_management},
     {&sm2_key, OSSL_OP_SIGNATURE, .callbacks = sm2_signature},
-    
     {&sm2_key, OSSL_OP_ASYM_CIPHER, .callbacks = sm2_cipher},
     CODEC(sm2, OSSL_OP_ENCODER, sm2_text_encoder, "output=text", 0)
     ENCODERS(sm2, sm2_sec1, "type-specific", 0)

@@ -6,6 +6,7 @@
 
 #include <openssl/types.h>
 
+#include "provider/other_kems.h"
 #include "provider/provider.h"
 
 /* The parts of a key that OpenSSL can select. */
@@ -98,11 +99,16 @@ struct key_type {
     bool (*decapsulate)(const key *self, uint8_t *shared, const uint8_t *ciphertext);
 };
 
-/* One line here gives a type its key management, and in the first list its key files too. */
+/* A name in the first list gives a type its key files. One in either of the others gives it key
+ * management, and in the second encapsulation too. */
+/* clang-format off */
 #define EACH_KEY_FILE_TYPE(X) X(mlkem512) X(mlkem768) X(mlkem1024) X(mldsa44) X(mldsa65) X(mldsa87)
-#define EACH_KEY_TYPE(X)  \
-    EACH_KEY_FILE_TYPE(X) \
-    X(x25519) X(ed25519) X(x25519_mlkem768) X(p256_mlkem768) X(p384_mlkem1024) X(sm2_mlkem768)
+#define EACH_KEM_TYPE(X) \
+    X(mlkem512) X(mlkem768) X(mlkem1024) \
+    X(x25519_mlkem768) X(p256_mlkem768) X(p384_mlkem1024) X(sm2_mlkem768) \
+    EACH_OTHER_KEM(BOTH_KEY_TYPES, X)
+#define EACH_KEY_TYPE(X) X(x25519) X(ed25519) X(mldsa44) X(mldsa65) X(mldsa87) EACH_KEM_TYPE(X)
+/* clang-format on */
 
 #define DECLARE_KEY_TYPE(name) extern const key_type name##_key;
 EACH_KEY_TYPE(DECLARE_KEY_TYPE)

@@ -12,31 +12,44 @@ static const OSSL_PARAM standard_params[] = {
     OSSL_PARAM_int(OSSL_PROV_PARAM_STATUS, NULL),
 };
 
-enum {
-    STANDARD_PARAMS = sizeof standard_params / sizeof *standard_params,
-    MAX_COUNTERS = ALGORITHM_COUNT * OPERATION_COUNT,
+enum { STANDARD_PARAMS = sizeof standard_params / sizeof *standard_params };
+
+struct named_counter {
+    char name[40]; /* "algorithm.operation" */
+    algorithm_id algorithm;
+    operation_id operation;
 };
 
+/* One allocation, in which the counters follow the parameters. */
 struct status_params {
-    OSSL_PARAM gettable[STANDARD_PARAMS + MAX_COUNTERS + GAUGE_COUNT + 1];
-    struct named_counter {
-        char name[40]; /* "algorithm.operation" */
-        algorithm_id algorithm;
-        operation_id operation;
-    } counters[MAX_COUNTERS];
     size_t count;
+    struct named_counter *counters;
+    OSSL_PARAM gettable[];
 };
+
+static unsigned counted_operations(const provider *self, algorithm_id algorithm)
+{
+    return runtime_reports(self->runtime, algorithm) ? algorithms[algorithm].operations : 0;
+}
 
 bool status_open(provider *self)
 {
-    struct status_params *params = provider_alloc(self, sizeof *params);
+    size_t count = 0;
+
+    for (algorithm_id algorithm = 0; algorithm < ALGORITHM_COUNT; algorithm++)
+        count += (size_t)__builtin_popcount(counted_operations(self, algorithm));
+
+    size_t listed = STANDARD_PARAMS + count + GAUGE_COUNT + 1;
+    struct status_params *params = provider_alloc(
+        self, sizeof *params + listed * sizeof(OSSL_PARAM) + count * sizeof(struct named_counter));
 
     if (params == NULL)
         return false;
+    params->counters = (struct named_counter *)(params->gettable + listed);
     memcpy(params->gettable, standard_params, sizeof standard_params);
     for (algorithm_id algorithm = 0; algorithm < ALGORITHM_COUNT; algorithm++) {
         for (operation_id operation = 0; operation < OPERATION_COUNT; operation++) {
-            if (!(algorithms[algorithm].operations >> operation & 1))
+            if (!(counted_operations(self, algorithm) >> operation & 1))
                 continue;
             struct named_counter *named = &params->counters[params->count];
 

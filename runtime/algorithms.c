@@ -1,8 +1,10 @@
 #include "runtime/algorithms.h"
 
+#include <brisk/aigis.h>
 #include <brisk/curve25519.h>
 #include <brisk/mldsa.h>
 #include <brisk/mlkem.h>
+#include <brisk/saber.h>
 #include <brisk/sm2.h>
 
 enum {
@@ -30,6 +32,8 @@ const scheme_info schemes[SCHEME_COUNT] = {
     [SCHEME_MLKEM] = {"ml-kem", brisk_mlkem_self_test, BRISK_MLKEM_SELF_TEST_BYTES},
     [SCHEME_MLDSA] = {"ml-dsa", brisk_mldsa_self_test, BRISK_MLDSA_SELF_TEST_BYTES},
     [SCHEME_SM2] = {"sm2", sm2_self_test, 1},
+    [SCHEME_AIGIS] = {"aigis-enc", brisk_aigis_self_test, BRISK_AIGIS_SELF_TEST_BYTES},
+    [SCHEME_SABER] = {"saber", brisk_saber_self_test, BRISK_SABER_SELF_TEST_BYTES},
 };
 
 const algorithm_info algorithms[ALGORITHM_COUNT] = {
@@ -49,6 +53,20 @@ const algorithm_info algorithms[ALGORITHM_COUNT] = {
     [ALGORITHM_SM2_MLKEM768] = {"curvesm2mlkem768", SCHEME_MLKEM, ENCAPSULATES},
     [ALGORITHM_TLS13_KDF] = {"tls13-kdf", SCHEME_COUNT,
                              1 << OPERATION_EXTRACT | 1 << OPERATION_EXPAND},
+    [ALGORITHM_AIGIS1] = {"aigis-enc-1", SCHEME_AIGIS, ENCAPSULATES},
+    [ALGORITHM_AIGIS2] = {"aigis-enc-2", SCHEME_AIGIS, ENCAPSULATES},
+    [ALGORITHM_AIGIS3] = {"aigis-enc-3", SCHEME_AIGIS, ENCAPSULATES},
+    [ALGORITHM_AIGIS4] = {"aigis-enc-4", SCHEME_AIGIS, ENCAPSULATES},
+    [ALGORITHM_LIGHTSABER] = {"lightsaber", SCHEME_SABER, ENCAPSULATES},
+    [ALGORITHM_SABER] = {"saber", SCHEME_SABER, ENCAPSULATES},
+    [ALGORITHM_FIRESABER] = {"firesaber", SCHEME_SABER, ENCAPSULATES},
+    [ALGORITHM_X25519_AIGIS1] = {"x25519aigisenc1", SCHEME_AIGIS, ENCAPSULATES},
+    [ALGORITHM_X25519_AIGIS2] = {"x25519aigisenc2", SCHEME_AIGIS, ENCAPSULATES},
+    [ALGORITHM_X25519_AIGIS3] = {"x25519aigisenc3", SCHEME_AIGIS, ENCAPSULATES},
+    [ALGORITHM_X25519_AIGIS4] = {"x25519aigisenc4", SCHEME_AIGIS, ENCAPSULATES},
+    [ALGORITHM_X25519_LIGHTSABER] = {"x25519lightsaber", SCHEME_SABER, ENCAPSULATES},
+    [ALGORITHM_X25519_SABER] = {"x25519saber", SCHEME_SABER, ENCAPSULATES},
+    [ALGORITHM_X25519_FIRESABER] = {"x25519firesaber", SCHEME_SABER, ENCAPSULATES},
 };
 
 const char *const operation_names[OPERATION_COUNT] = {

@@ -4,11 +4,20 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 #include <brisk/level.h>
 
 /* Algorithms of one scheme share their kernels, and so their back end and its self-test. */
-typedef enum { SCHEME_CURVE25519, SCHEME_MLKEM, SCHEME_MLDSA, SCHEME_SM2, SCHEME_COUNT } scheme_id;
+typedef enum {
+    SCHEME_CURVE25519,
+    SCHEME_MLKEM,
+    SCHEME_MLDSA,
+    SCHEME_SM2,
+    SCHEME_AIGIS,
+    SCHEME_SABER,
+    SCHEME_COUNT
+} scheme_id;
 
 typedef enum {
     ALGORITHM_X25519,
@@ -26,8 +35,30 @@ typedef enum {
     ALGORITHM_CURVE_SM2,
     ALGORITHM_SM2_MLKEM768,
     ALGORITHM_TLS13_KDF,
-    ALGORITHM_COUNT
+    /* From here on they are optional: `default` leaves them out. */
+    ALGORITHM_AIGIS1,
+    ALGORITHM_AIGIS2,
+    ALGORITHM_AIGIS3,
+    ALGORITHM_AIGIS4,
+    ALGORITHM_LIGHTSABER,
+    ALGORITHM_SABER,
+    ALGORITHM_FIRESABER,
+    ALGORITHM_X25519_AIGIS1,
+    ALGORITHM_X25519_AIGIS2,
+    ALGORITHM_X25519_AIGIS3,
+    ALGORITHM_X25519_AIGIS4,
+    ALGORITHM_X25519_LIGHTSABER,
+    ALGORITHM_X25519_SABER,
+    ALGORITHM_X25519_FIRESABER,
+    ALGORITHM_COUNT,
+    FIRST_OPTIONAL_ALGORITHM = ALGORITHM_AIGIS1
 } algorithm_id;
+
+/* Bit n stands for algorithm n. */
+typedef uint64_t algorithm_set;
+_Static_assert(ALGORITHM_COUNT < 64, "each algorithm has a bit");
+
+#define ALGORITHM_BIT(algorithm) ((algorithm_set)1 << (algorithm))
 
 typedef enum {
     OPERATION_KEYGEN,

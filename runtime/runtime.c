@@ -64,16 +64,21 @@ bool runtime_offers(const runtime *instance, algorithm_id algorithm)
     return instance->settings.algorithms >> algorithm & 1;
 }
 
+bool runtime_reports(const runtime *instance, algorithm_id algorithm)
+{
+    return algorithm < FIRST_OPTIONAL_ALGORITHM || runtime_offers(instance, algorithm);
+}
+
 void runtime_withdraw(runtime *instance, algorithm_id algorithm)
 {
-    instance->settings.algorithms &= ~(1U << algorithm);
+    instance->settings.algorithms &= ~ALGORITHM_BIT(algorithm);
 }
 
 /* The highest level below `limit` that both the CPU and the ceiling allow, or -1. */
 static int allowed_below(runtime *instance, int limit)
 {
     if (instance->allowed_levels == 0)
-        instance->allowed_levels = brisk_cpu_levels() & ((2U << instance->settings.ceiling) - 1);
+        instance->allowed_levels = brisk_cpu_levels() & ~instance->settings.barred_levels;
 
     int level = limit - 1;
     while (level >= 0 && !(instance->allowed_levels >> level & 1))
@@ -218,6 +223,14 @@ bool runtime_random(runtime *instance, uint8_t *out, size_t size)
     return ok;
 }
 
+static bool reports_scheme(const runtime *instance, scheme_id scheme)
+{
+    for (algorithm_id id = 0; id < ALGORITHM_COUNT; id++)
+        if (algorithms[id].scheme == scheme && runtime_reports(instance, id))
+            return true;
+    return false;
+}
+
 /* False if there was no memory for a self-test. */
 static bool describe_backends(runtime *instance, text *line)
 {
@@ -228,6 +241,8 @@ static bool describe_backends(runtime *instance, text *line)
     text_append(line, " (model build)");
 #endif
     for (scheme_id scheme = 0; scheme < SCHEME_COUNT; scheme++) {
+        if (!reports_scheme(instance, scheme))
+            continue;
         bool works = scheme_level(instance, scheme, &level);
 
         if (!works && instance->choices[scheme] != NONE_WORKS)

@@ -7,7 +7,9 @@
 enum { MAX_KEYSTORE = 1024, MAX_RATE = 1000000, MAX_VALUE_LENGTH = 1000, QUOTED_LENGTH = 40 };
 enum { DEFAULT_WARMUP_LOW = 1000, DEFAULT_WARMUP_HIGH = 2000 };
 enum { MIN_PERIOD = 100, DEFAULT_PERIOD = 500, MAX_PERIOD = 10000 };
-enum { EVERY_ALGORITHM = (1 << ALGORITHM_COUNT) - 1 };
+
+#define DEFAULT_ALGORITHMS (ALGORITHM_BIT(FIRST_OPTIONAL_ALGORITHM) - 1)
+#define EVERY_ALGORITHM (ALGORITHM_BIT(ALGORITHM_COUNT) - 1)
 
 #define SPACES " \t\r\n"
 #define SEPARATORS SPACES ",:"
@@ -44,12 +46,23 @@ static bool parse_number(unsigned *out, span value, unsigned minimum, unsigned m
     return number >= minimum;
 }
 
+/* A ceiling bars the levels of its own family that need more than it does, so one file can serve
+ * machines of several kinds. `portable` belongs to every family. */
+static const unsigned levels_above[BRISK_LEVEL_COUNT] = {
+    [BRISK_PORTABLE] = ~(1U << BRISK_PORTABLE),
+    [BRISK_AVX2] = 1U << BRISK_AVX512,
+    [BRISK_AARCH64] = 1U << BRISK_AARCH64_SHA3,
+    [BRISK_RISCV] = 1U << BRISK_RISCV_ZBB | 1U << BRISK_RISCV_V | 1U << BRISK_RISCV_ZBB_V,
+    [BRISK_RISCV_ZBB] = 1U << BRISK_RISCV_V | 1U << BRISK_RISCV_ZBB_V,
+    [BRISK_RISCV_V] = 1U << BRISK_RISCV_ZBB | 1U << BRISK_RISCV_ZBB_V,
+};
+
 static bool parse_backend(settings *out, span value, text *expected)
 {
     text_append(expected, "auto");
     for (brisk_level level = 0; level < BRISK_LEVEL_COUNT; level++) {
         if (is_word(value, brisk_level_name(level))) {
-            out->ceiling = level;
+            out->barred_levels = levels_above[level];
             return true;
         }
         text_append(expected, "%s %s", level + 1 < BRISK_LEVEL_COUNT ? "," : " or",
@@ -70,18 +83,20 @@ static bool is_algorithm(span value, const char *name)
 }
 
 /* The algorithms that one item of the list stands for, or 0. */
-static unsigned algorithms_named(span name)
+static algorithm_set algorithms_named(span name)
 {
     for (algorithm_id id = 0; id < ALGORITHM_COUNT; id++)
         if (is_algorithm(name, algorithms[id].name))
-            return 1U << id;
-    return is_word(name, "default") || is_word(name, "all") ? EVERY_ALGORITHM : 0;
+            return ALGORITHM_BIT(id);
+    return is_word(name, "all")       ? EVERY_ALGORITHM
+           : is_word(name, "default") ? DEFAULT_ALGORITHMS
+                                      : 0;
 }
 
 static bool parse_algorithms(settings *out, span value, text *expected)
 {
     const char *next = value.start + strspn(value.start, SEPARATORS);
-    unsigned chosen = 0;
+    algorithm_set chosen = 0;
 
     text_append(expected, "default, all, or a list from:");
     for (algorithm_id id = 0; id < ALGORITHM_COUNT; id++)
@@ -89,7 +104,7 @@ static bool parse_algorithms(settings *out, span value, text *expected)
 
     while (*next != '\0') {
         span name = {next, strcspn(next, SEPARATORS)};
-        unsigned named = algorithms_named(name);
+        algorithm_set named = algorithms_named(name);
 
         if (named == 0)
             return false;
@@ -203,8 +218,7 @@ static void check_warmup_band(settings *out)
 void settings_read(settings *out, config_reader *read_config, void *host)
 {
     *out = (settings){
-        .ceiling = BRISK_LEVEL_COUNT - 1,
-        .algorithms = EVERY_ALGORITHM,
+        .algorithms = DEFAULT_ALGORITHMS,
         .keystore = 128,
         .warmup = WARMUP_OFF,
         .warmup_low = DEFAULT_WARMUP_LOW,

@@ -10,8 +10,8 @@ typedef enum { WARMUP_OFF, WARMUP_AUTO, WARMUP_ON } warmup_mode;
 extern const char *const warmup_mode_names[WARMUP_ON + 1];
 
 typedef struct {
-    brisk_level ceiling;
-    unsigned algorithms; /* bit n: algorithm n is offered */
+    unsigned barred_levels; /* bit n: level n is above the ceiling */
+    algorithm_set algorithms;
     unsigned keystore;
     bool has_keystore; /* it was set, rather than left at its default */
     warmup_mode warmup;

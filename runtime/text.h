@@ -7,7 +7,7 @@
 
 typedef struct {
     size_t length;
-    char chars[2048];
+    char chars[3072]; /* the longest status, with every setting bad, takes about 2,400 */
 } text;
 
 /* Drops what does not fit. */

@@ -47,6 +47,9 @@ $(BUILD)/static-engine-lifecycle: $(call objects,tests/drivers/engine_lifecycle.
 $(BUILD)/store-driver: $(call objects,tests/drivers/store.c runtime/keystore.c runtime/pages.c)
 	$(LINK) $^ -pthread -o $@
 
+$(BUILD)/ceiling: $(call objects,tests/drivers/ceiling.c) $(RUNTIME) $(BUILD)/libbrisk.a
+	$(LINK) $^ -pthread -o $@
+
 WARMUP_WRAPS := clock_gettime nanosleep pthread_create pthread_join pthread_tryjoin_np \
 	sched_getaffinity brisk_cpu_sleeps_vectors brisk_warm_vectors
 $(BUILD)/warmup-script: $(call objects,tests/drivers/warmup_script.c) $(RUNTIME) $(BUILD)/libbrisk.a

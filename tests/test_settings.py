@@ -4,7 +4,7 @@ import subprocess
 import pytest
 
 from e2e.openssl import ROOT, OpenSSL
-from tests.builds import LEVELS, SYSTEM, brisk_config, built, native_levels
+from tests.builds import ALL_LEVELS, LEVELS, SYSTEM, brisk_config, built, native_levels
 from tests.scenarios import run_scenario
 
 
@@ -38,6 +38,32 @@ def test_backend_is_a_ceiling(load, ceiling):
     names = [f"x25519.keygen.{level}" for level in LEVELS]
     run = load(f"backend = {ceiling}", counters=names)
     assert run.counters == {name: int(name.endswith(f".{expected}")) for name in names}
+
+
+@pytest.mark.parametrize(
+    ("ceiling", "barred"),
+    [
+        ("auto", ""),
+        ("portable", " ".join(ALL_LEVELS[1:])),
+        ("avx2", "avx512"),
+        ("aarch64", "aarch64-sha3"),
+        ("riscv", "riscv-zbb riscv-v riscv-zbb-v"),
+        ("riscv-zbb", "riscv-v riscv-zbb-v"),
+        ("riscv-v", "riscv-zbb riscv-zbb-v"),
+        *((top, "") for top in ("avx512", "aarch64-sha3", "riscv-zbb-v", "cortex-m4")),
+    ],
+)
+def test_a_ceiling_bars_only_what_needs_more_in_its_own_family(ceiling, barred):
+    allowed = subprocess.check_output(built("ceiling"), env={"BRISK_BACKEND": ceiling}, text=True)
+    assert [level for level in ALL_LEVELS if level not in allowed.split()] == barred.split()
+
+
+def test_the_longest_status_is_whole(load):
+    names = "backend", "keystore", "warmup", "warmup_low", "warmup_high", "warmup_period"
+    run = load("\n".join(f"{name} = {'x' * 99}" for name in ("algorithms", *names)))
+    assert run.status.count("; ignored") == len(run.stderr.splitlines()) == 7
+    assert " x25519firesaber)" in run.status
+    assert run.status.endswith("to 10000)")
 
 
 def test_the_environment_overrides_the_file_unless_empty(load):
@@ -74,7 +100,7 @@ def test_algorithms_can_keep_a_hybrid_without_its_halves(load):
 @pytest.mark.parametrize(
     ("name", "value", "expected"),
     [
-        ("backend", "avx3", "auto, portable, avx2, avx512, aarch64, "),
+        ("backend", "avx3", "auto, portable"),
         ("algorithms", "x25519, x448", "a list from: x25519"),
         ("algorithms", ",", "a list from"),
         ("keystore", "-1", "from 0 to 1024"),
@@ -96,6 +122,13 @@ def test_a_bad_setting_is_named_once_and_its_default_used(load, name, value, exp
     for report in line, run.status:
         assert f'ignored {name} = "{value}"' in report
         assert expected in report
+
+
+def test_a_wrong_backend_is_told_every_name(load):
+    assert load("backend = avx3").stderr == (
+        'brisk: ignored backend = "avx3" (expected auto, portable, avx2, avx512, aarch64, '
+        "aarch64-sha3, riscv, riscv-zbb, riscv-v, riscv-zbb-v or cortex-m4); using the default\n"
+    )
 
 
 def test_hostile_values_stay_short_plain_text(load):

@@ -10,6 +10,7 @@ KINDS = [
     *("ML-KEM-512", "ML-KEM-768", "ML-KEM-1024", "ML-DSA-44", "ML-DSA-65", "ML-DSA-87"),
     *("X25519MLKEM768", "SecP256r1MLKEM768", "SecP384r1MLKEM1024"),
     *("SM2", "curveSM2", "curveSM2MLKEM768"),
+    *("Aigis-enc-2", "X25519AigisEnc4", "LightSaber", "X25519FireSaber"),
 ]
 
 # As in calls.c and operations.c.

@@ -1,5 +1,6 @@
 #include "tests/fuzz/libraries.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include <openssl/core_dispatch.h>
@@ -44,10 +45,12 @@ void open_libraries(const char *version)
         libraries[which] = OSSL_LIB_CTX_new();
         require(OSSL_PROVIDER_load(libraries[which], "default"), "there is no default provider");
     }
+    setenv("BRISK_ALGORITHMS", "all", 1);
     require(OSSL_PROVIDER_add_builtin(libraries[SUBJECT], "brisk", start_brisk) &&
                 OSSL_PROVIDER_load(libraries[SUBJECT], "brisk") &&
                 EVP_set_default_properties(libraries[SUBJECT], "?brisk.prefer=yes"),
             "brisk does not load");
+    unsetenv("BRISK_ALGORITHMS");
 }
 
 const key_kind *take_key_kind(bytes *input)
@@ -60,6 +63,8 @@ const key_kind *take_key_kind(bytes *input)
         {"X25519MLKEM768", HYBRID, false},     {"SecP256r1MLKEM768", HYBRID, false},
         {"SecP384r1MLKEM1024", HYBRID, false}, {"SM2", SM2, false},
         {"curveSM2", EXCHANGE, true},          {"curveSM2MLKEM768", HYBRID, true},
+        {"Aigis-enc-2", MLKEM, true},          {"X25519AigisEnc4", HYBRID, true},
+        {"LightSaber", MLKEM, true},           {"X25519FireSaber", HYBRID, true},
     };
     return &kinds[take_byte(input) % COUNT(kinds)];
 }

@@ -4,6 +4,7 @@ python -m tests.fuzz.seeds LIBCRYPTO FOLDER
 """
 
 import ctypes
+import functools
 import random
 import sys
 from pathlib import Path
@@ -11,12 +12,22 @@ from pathlib import Path
 from tests.evp import keys, signatures
 from tests.evp.libcrypto import Unsigned, lib, output_of
 from tests.fuzz.inputs import KINDS, SEPARATOR, call, element, fields, key_file, param
-from tests.reference import sm2
+from tests.reference import aigis, saber, sm2
 
 MESSAGE = bytes(range(32))
 SM2_SCALAR = bytes([1]) * 32  # the same in either byte order
 SM2_POINT = b"\4" + sm2.encode(sm2.multiply(int.from_bytes(SM2_SCALAR, "big")))
-WORDS = SEPARATOR.decode(), "default", "all", "ml-kem-768", "MLDSA44", "avx2", "auto", "off"
+WORDS = (
+    SEPARATOR.decode(),
+    "default",
+    "all",
+    "ml-kem-768",
+    "MLDSA44",
+    "avx2",
+    "auto",
+    "off",
+    "saber",
+)
 
 
 def sm2_key(**options):
@@ -24,8 +35,29 @@ def sm2_key(**options):
     return keys.from_data("SM2", {"group": "SM2", "priv": scalar, "pub": SM2_POINT, **options})
 
 
+def is_other_kem(name):
+    return "Aigis" in name or "Saber" in name
+
+
+@functools.cache
+def other_kem(name):
+    """Both keys and a ciphertext, from the references: no host has these."""
+    if "Aigis" in name:
+        public, private = aigis.keypair(int(name[-1]), bytes(64))
+        ciphertext, _ = aigis.encapsulate(int(name[-1]), public, MESSAGE)
+    else:
+        (chosen,) = (each for each in saber.SETS if each.name == name.removeprefix("X25519"))
+        private = chosen.private_key(bytes(96))
+        public = chosen.public_key(private)
+        ciphertext, _ = chosen.encapsulate(public, MESSAGE)
+    x25519 = MESSAGE if name.startswith("X25519") else b""
+    return private + x25519, public + x25519, ciphertext + x25519
+
+
 def halves(name):
     """A key, and its private and public bytes."""
+    if is_other_kem(name):
+        return None, *other_kem(name)[:2]
     if name in ("SM2", "curveSM2"):
         return sm2_key(), SM2_SCALAR, SM2_POINT
     if "MLKEM" in name:  # the host does not give a hybrid's private half
@@ -68,6 +100,9 @@ def wire():
         if name in ("X25519", "curveSM2"):
             yield fields(own, public)
             yield fields(peer, public)
+        elif is_other_kem(name):
+            yield fields(own, other_kem(name)[2])
+            yield fields(peer[:2], public, MESSAGE)
         elif "KEM" in name:
             yield fields(own, encapsulation(key) if key else SM2_POINT + bytes(1088))
             yield fields(peer[:2], public, MESSAGE)
@@ -141,7 +176,7 @@ def key_calls(name, copying):
     if name in ("X25519", "curveSM2"):
         yield *imported, call("swap"), call("generate"), *operation("derive")
         yield param("dhkem-ikm", MESSAGE), param("group", "x25519"), call("generate")
-    elif "KEM" in name:
+    elif "KEM" in name or is_other_kem(name):
         sealing = operation("encapsulate", param("ikme", MESSAGE))
         yield *imported, *sealing, *operation("decapsulate")
     else:

@@ -63,8 +63,8 @@ void fuzz_settings(bytes input)
             got.keystore);
     require(got.warmup_period == expected_number(values, "warmup_period", 100, 500, 10000),
             "warmup_period is %u", got.warmup_period);
-    require(got.ceiling < BRISK_LEVEL_COUNT && got.warmup <= WARMUP_ON && got.algorithms != 0 &&
-                got.algorithms >> ALGORITHM_COUNT == 0,
+    require(!(got.barred_levels >> BRISK_PORTABLE & 1) && got.warmup <= WARMUP_ON &&
+                got.algorithms != 0 && got.algorithms >> ALGORITHM_COUNT == 0,
             "a choice is out of range");
     require(got.complaints.length == strlen(got.complaints.chars), "the complaints are torn");
     for (const char *next = got.complaints.chars; *next != '\0'; next++)
