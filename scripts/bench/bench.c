@@ -62,6 +62,7 @@ int main(int argc, char **argv)
 
     add_curve25519_cases(&all);
     add_lattice_cases(&all);
+    add_kem_cases();
     for (const evp_contender *who = all.evp; who < all.evp + 2; who++) {
         add_evp_keygen(who, "SM2");
         add_evp_signatures(who, "SM2");

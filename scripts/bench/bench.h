@@ -52,5 +52,6 @@ enum { MESSAGE_BYTES = 130 };
 
 void add_curve25519_cases(const contenders *all);
 void add_lattice_cases(const contenders *all);
+void add_kem_cases(void);
 
 #endif

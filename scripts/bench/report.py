@@ -34,13 +34,16 @@ def describe_machine(config: Path) -> str:
     return f"{cpu.get('model name', 'unknown CPU')} ({name}); {version}; brisk {''.join(status)}"
 
 
+def paired_ratio(first: list[float], second: list[float]) -> str:
+    return f"{median(a / b for a, b in zip(first, second, strict=True)):.2f}"
+
+
 def ratio(rounds: Rounds, rivals: list[str]) -> str:
     """The fastest rival's time over brisk's: the median over rounds."""
     present = [rounds[name] for name in rivals if name in rounds]
     if not present:
         return "-"
-    fastest = min(present, key=median)
-    return f"{median(a / b for a, b in zip(fastest, rounds['brisk'], strict=True)):.2f}"
+    return paired_ratio(min(present, key=median), rounds["brisk"])
 
 
 def print_table(results: dict[str, Rounds]) -> None:
@@ -54,6 +57,22 @@ def print_table(results: dict[str, Rounds]) -> None:
         rounds = own | {peer: plain[peer] for peer in PEER_NAMES if peer in plain}
         times = (f"{median(rounds[who]):.2f}" if who in rounds else "-" for who in contenders)
         print(row.format(name, *times, ratio(rounds, ["stock"]), ratio(rounds, PEER_NAMES)))
+
+
+def print_kernels(results: dict[str, Rounds]) -> None:
+    kernels = {name: rounds for name, rounds in results.items() if "avx2" in rounds}
+    row = "{:<33}{:>9}{:>9}{:>15}{:>17}"
+    if kernels:
+        print("\nbrisk's KEMs, called directly, with a fresh key each time:")
+        print(
+            row.format("µs per operation", "portable", "avx2", "portable/avx2", "avx2/ML-KEM-768")
+        )
+    for name, rounds in kernels.items():
+        portable, avx2 = rounds["portable"], rounds["avx2"]
+        standard = kernels.get(f"ML-KEM-768 {name.partition(' ')[2]}")
+        times = f"{median(portable):.2f}", f"{median(avx2):.2f}"
+        beside = paired_ratio(avx2, standard["avx2"]) if standard else "-"
+        print(row.format(name, *times, paired_ratio(portable, avx2), beside))
 
 
 def print_scaling(program: Path, config: Path) -> None:
@@ -95,6 +114,7 @@ def main() -> None:
     for name, library in zip(PEERS, peers, strict=True):
         if not library.exists():
             print(f"{name} is missing: run scripts/setup.sh bench.")
+    print_kernels(results)
     if not options.only:
         print_scaling(build / "threads", config)
         if level := re.search("backend (avx2|avx512)", machine):
