@@ -127,7 +127,8 @@ class Contract:
         theory = machine.theory
         operands = [form.any(machine) for form in self.operands]
         values = [f.values(machine, at) for f, at in zip(self.operands, operands, strict=True)]
-        if limit := max(form.limit for form in self.operands):
+        if all(form.limit for form in self.operands):
+            limit = max(form.limit for form in self.operands)
             # A product is bounded by its factors' bounds, which linear arithmetic cannot see.
             theory.assume(values[0][0] * values[-1][0], 0, (limit - 1) ** 2)
             theory.names_words = True

@@ -26,6 +26,19 @@ def squared(a: Number) -> Number:
 REDUCED = Form(tuple(range(0, 255, 51)), (2**51 + 2**18,) * 5)
 ACCEPTED = REDUCED.below(2**54)
 FOUR_WORDS = Form((0, 64, 128, 192), (2**64,) * 4)
+WORD_PRODUCT = replace(FOUR_WORDS.below(2**64, 2**64, 2**64, 2**63 + 1), limit=2**255 + 2**23)
+WORD_CONTRACTS = [
+    Contract("mul_words", (FOUR_WORDS, FOUR_WORDS), WORD_PRODUCT, operator.mul),
+    Contract("square_words", (FOUR_WORDS,), WORD_PRODUCT, squared),
+    Contract("add_a24_times", (FOUR_WORDS, FOUR_WORDS), WORD_PRODUCT, lambda a, b: a + 121665 * b),
+    Contract("add_products", (WORD_PRODUCT, WORD_PRODUCT), FOUR_WORDS, operator.add),
+    Contract("sub_product", (FOUR_WORDS, WORD_PRODUCT), FOUR_WORDS, operator.sub),
+]
+# Proved by `encoding` and `around_squarings`.
+CHANGES_OF_RADIX = [
+    Contract("words_of", (ACCEPTED,), WORD_PRODUCT, same),
+    Contract("limbs_of", (FOUR_WORDS,), REDUCED, same),
+]
 FE_PRODUCTS = [
     Contract("fe_mul_inline", (ACCEPTED, ACCEPTED), REDUCED, operator.mul),
     Contract("fe_square_inline", (ACCEPTED,), REDUCED, squared),
@@ -51,15 +64,11 @@ class Lanes:
         """What the point formulas may rely on. The portable lanes are thin wrappers of field.h."""
         if self.level == "portable":
             return []
-        contracts = [
+        return [
             Contract("mul", (self.tight, self.tight), self.product, operator.mul),
             Contract("square", (self.tight,), self.product, squared),
             Contract("carry", (self.loose,), self.carried, same),
         ]
-        if self.level == "avx2":
-            triple = self.tight.below(*(3 * bound for bound in self.tight.bounds))
-            contracts.append(Contract("mul", (triple, triple), triple.below(2**63), operator.mul))
-        return contracts
 
     def proof(
         self, subject: str, body: Callable[[Machine], None], file: str = "backend.c"
@@ -128,24 +137,20 @@ def zero_test(machine: Machine) -> None:
     machine.theory.require(encoded, low, high, "just the element encoded as 0 is called zero")
 
 
-def squaring_in_place(machine: Machine) -> None:
+def on_four_words(contract: Contract, machine: Machine) -> None:
     machine.theory.names_words = True
-    a = FOUR_WORDS.any(machine)
-    (value,) = FOUR_WORDS.values(machine, a)
-    machine.record("square_in_place", a)
-    result = replace(FOUR_WORDS, limit=2**255 + 2**11)
-    result.require_equal(machine, a, [value * value], "the square")
+    contract.verify(machine, overwriting=0)
 
 
 def around_squarings(machine: Machine) -> None:
     """The way back from four words, whichever the squarings leave."""
     pair, squares = joined(ACCEPTED.any(machine), ACCEPTED.any(machine)), []
 
-    def square(a: Address) -> None:
+    def square(a: Address, _: Address) -> None:
         a.write(replace(FOUR_WORDS, by_bits=True).any(machine).cells)
         squares.extend(FOUR_WORDS.values(machine, a))
 
-    machine.stand_ins["square_in_place"] = square
+    machine.stand_ins["square_words"] = square
     machine.run("brisk_square_pair_avx2", pair, 1)
     for i, value in enumerate(squares):
         REDUCED.require_equal(machine, pair + i * REDUCED.size, [value], "the result")
@@ -159,8 +164,9 @@ def proofs() -> Iterator[Symbolic]:
     yield PORTABLE.proof("encoding", encoding)
     yield PORTABLE.proof("zero-test", zero_test)
     for lanes in ALL_LANES:
-        for i, contract in enumerate(lanes.contracts):
-            yield lanes.proof(contract.function + ("-of-sums" if i == 3 else ""), contract.verify)
+        for contract in lanes.contracts:
+            yield lanes.proof(contract.function, contract.verify)
         yield lanes.proof("add-sub-convert", partial(linear_operations, lanes))
-    yield AVX2.proof("square_in_place", squaring_in_place, "squarings.c")
+    for contract in WORD_CONTRACTS:
+        yield AVX2.proof(contract.function, partial(on_four_words, contract), "ladder.c")
     yield AVX2.proof("square_pair", around_squarings, "squarings.c")

@@ -12,9 +12,13 @@ from proofs.field25519 import (
     ACCEPTED,
     ALL_LANES,
     AVX2,
+    AVX512,
+    CHANGES_OF_RADIX,
     FE_PRODUCTS,
     PORTABLE,
     REDUCED,
+    WORD_CONTRACTS,
+    WORD_PRODUCT,
     Lanes,
     same,
 )
@@ -65,8 +69,11 @@ def ladder(lanes: Lanes, machine: Machine) -> None:
     """By induction: each turn of the real loop starts from an arbitrary state within the bounds."""
     abstract(lanes, machine)
     (u,), u_at = REDUCED.symbols(machine)
-    names = ["%x2", "%z2", "%x3", "%z3"] if lanes is PORTABLE else ["%state"]
-    form = lanes.tight if lanes is AVX2 else lanes.product
+    names = ["%state"] if lanes is AVX512 else ["%x2", "%z2", "%x3", "%z3"]
+    form = lanes.product
+    if lanes is AVX2:
+        form = WORD_PRODUCT
+        rely_on(machine, [*WORD_CONTRACTS, *CHANGES_OF_RADIX])
     expected: Sequence[Number] = (1, 0, u, 1)
     turns = 0
 
@@ -81,7 +88,7 @@ def ladder(lanes: Lanes, machine: Machine) -> None:
             at.write(form.any(machine, state[part]).cells)
         turns += 1
         expected = montgomery_step(state, u, turns % 2)
-        if turns == 3 and lanes is not PORTABLE:  # both cases are done, so idle to the end
+        if turns == 3 and lanes is AVX512:  # both cases are done, so idle to the end
             machine.stand_ins["ladder_swap_bit"] = lambda *_: 0
             machine.stand_ins["ladder_step"] = lambda out, at, *_: out.write(at.read(form.size))
             expected = state[:4]

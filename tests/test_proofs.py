@@ -40,8 +40,8 @@ FAULTS = [
     ),
     ("25519/avx2/carry", "curve25519/avx2/lanes.h", "i < 6;", "i < 5;", "within bounds"),
     ("25519/avx2/edwards", "curve25519/avx2/lanes.h", "<< 36;", "<< 34;", "operand of carry"),
-    ("25519/avx2/ladder", "curve25519/avx2/ladder.c", "2 * narrow", "4 * narrow", "operand of"),
-    ("25519/avx2/square_in_place", "base/mulx.h", "adc $0, %[r5]", "add $0, %[r5]", "congruent"),
+    ("25519/avx2/ladder", "curve25519/avx2/ladder.c", "&e, &p, &q", "&e, &p, &a", "operand of"),
+    ("25519/avx2/square_words", "base/mulx.h", "adc $0, %[r5]", "add $0, %[r5]", "congruent"),
     (
         "25519/avx2/look_up-narrow",
         "curve25519/lanes/comb.h",

@@ -78,7 +78,7 @@ INLINE word times_19(word a)
 }
 
 /* Limbs i and j meet in column i + j mod 10: twice if both are odd, and 19 times if it wraps.
- * Also takes limbs up to 3 times the tight bound, and then returns limbs below 2^63. */
+ * a stays in registers and b in memory, so that each product is one instruction. */
 INLINE loose mul(tight a, tight b)
 {
     word factors[2 * LIMBS];
@@ -89,19 +89,24 @@ INLINE loose mul(tight a, tight b)
         if (j > 0)
             factors[j] = times_19(b.limb[j]);
     }
-    /* Ten sums fill most registers, so the factors stay in memory. Two limbs of a go through them
-     * together, which halves the loads. */
-    UNROLLED_FOR (int i = 0; i < LIMBS; i += 2) {
-        word even = a.limb[i], odd = a.limb[i + 1], odd_twice = odd + odd;
+    UNROLLED_FOR (int i = 0; i < LIMBS; i++)
+        a.limb[i] = opaque256(a.limb[i]);
+    /* In the order in which carry() wants the columns. */
+    UNROLLED_FOR (int column = 0; column < LIMBS; column++) {
+        int k = column / 2 + column % 2 * 5;
+        word sum;
 
         HIDE("+m", factors);
-        word below = factors[LIMBS - 1 - i];
-        UNROLLED_FOR (int k = 0; k < LIMBS; k++) {
-            word first = mul32(k % 2 == 0 ? odd_twice : odd, below);
+        /* The odd limbs first, so that one doubling serves them all. */
+        UNROLLED_FOR (int n = 0; n < LIMBS; n++) {
+            int i = n < 5 ? 2 * n + 1 : 2 * (n - 5);
+            word right = factors[LIMBS + k - i];
 
-            below = opaque256(factors[LIMBS + k - i]);
-            r.limb[k] = mul_add(i == 0 ? first : opaque256(r.limb[k] + first), even, below);
+            if (n == 5 && k % 2 == 0)
+                sum += sum;
+            sum = n == 0 ? mul32(a.limb[i], right) : mul_add(sum, a.limb[i], right);
         }
+        r.limb[k] = sum;
     }
     return r;
 }
