@@ -15,7 +15,8 @@ make bench        each operation beside stock OpenSSL and the fastest peers
 make bench-tls    handshake latency and throughput of nginx and unbound, with and without brisk
 make bench-cold   operations in a loop and inside a lightly loaded server
 make bench-ct     a statistical test of timings on fixed and random secrets
-make bench-cross  instructions for each SM2 operation on AArch64, under qemu
+make bench-cross  instructions and stack on AArch64, RISC-V and Cortex-M4, under qemu
+make bench-arm64  the provider's instructions beside stock OpenSSL's on AArch64, under qemu
 make lint         formatters, linters and the check that generated files are current
 make format       rewrite the sources in the project's format
 make clean        remove the build folder
@@ -34,58 +35,11 @@ override BUILD := $(patsubst ./%,%,$(shell realpath -m --relative-base=. -- '$(B
 TOOLS := $(shell scripts/setup.sh --where 2>/dev/null)
 
 .DELETE_ON_ERROR:
-.PHONY: all demo test test-ct bench bench-cross lint format clean help have-openssl FORCE
+.PHONY: all lint format clean help have-openssl FORCE
 
 all: $(BUILD)/libbrisk.a
 
-# Flags
-
-MACHINE := $(shell $(CC) -dumpmachine 2>/dev/null)
-X86_64 := $(filter x86_64-%,$(MACHINE))
-BARE_METAL := $(filter %-elf %-none-eabi,$(MACHINE))
-# Each platform adds its folders to LEVELS. A file in the folder NAME gets the flags FLAGS_NAME.
-LEVELS := portable
-HARDENING := -fstack-protector-strong -fstack-clash-protection \
-	$(if $(findstring FORTIFY,$(CPPFLAGS) $(CFLAGS)),,-U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=2)
-include $(wildcard kernels/base/*/platform.mk)
-
-SOURCE_FLAGS := -std=gnu11 -D_GNU_SOURCE -I. -Ikernels -Ikernels/include \
-	$(if $(OPENSSL_PREFIX),-isystem $(OPENSSL_PREFIX)/include) $(if $(MODEL),-DBRISK_MODEL) \
-	-Wall -Wextra -Wshadow -Wmissing-prototypes
-# A firmware has no loader or guard value, and links only what it calls.
-CODE_FLAGS := $(if $(BARE_METAL),-ffunction-sections -fdata-sections,-fPIC $(HARDENING))
-COMPILE := $(CC) $(SOURCE_FLAGS) -fvisibility=hidden $(CODE_FLAGS) $(CPPFLAGS) $(CFLAGS)
-
-# The kernels' stack limit, and the depths that they wipe, hold only for optimised code that is not
-# merged into its callers.
-OPTIMISED := $(filter -O2 -O3 -Os,$(lastword $(filter -O%,$(CFLAGS))))$(findstring sanitize,$(CFLAGS))
-$(BUILD)/obj/kernels/%.o: private COMPILE += $(if $(OPTIMISED),,-O2) -fno-lto
-
-# Binding now also keeps the dynamic linker from saving vector registers, and the secrets in them,
-# to the stack at a first call.
-LINK := $(CC) $(CFLAGS) $(if $(BARE_METAL),,-z relro -z now -z noexecstack) $(LDFLAGS)
-OPENSSL_LIBDIRS := $(if $(OPENSSL_PREFIX),$(realpath $(addprefix $(OPENSSL_PREFIX)/,lib64 lib)))
-ifneq ($(OPENSSL_PREFIX),)
-$(if $(wildcard $(OPENSSL_PREFIX)/include/openssl/opensslv.h),,$(error $(OPENSSL_PREFIX) has no include/openssl))
-endif
-LIBCRYPTO := $(foreach dir,$(OPENSSL_LIBDIRS),-L$(dir) -Wl,-rpath,$(dir)) -lcrypto
-
-# Whether OpenSSL's headers meet a preprocessor condition. Empty if they are missing.
-openssl_has = $(shell printf '\043if $(1)\nyes\n\043endif\n' | $(CC) $(SOURCE_FLAGS) $(CPPFLAGS) \
-	-include openssl/opensslv.h -include openssl/opensslconf.h -E -P - 2>/dev/null | grep -x yes)
-NO_PROVIDERS := $(call openssl_has,OPENSSL_VERSION_MAJOR < 3)
-NO_ENGINES := $(call openssl_has,OPENSSL_VERSION_MAJOR > 3 || defined OPENSSL_NO_ENGINE || \
-	defined OPENSSL_NO_DEPRECATED_3_0)
-
-# What a build needs, each with a line that says what to install.
-
-require_header = $(if $(shell $(CC) $(SOURCE_FLAGS) $(CPPFLAGS) -include $(1) -E - </dev/null \
-	>/dev/null 2>&1 || echo no),$(error $(2) are missing: install $(3) (Debian) or $(4) (Fedora)))
-REQUIRE_COMPILER = $(if $(MACHINE),,$(error there is no C compiler "$(CC)": install gcc or clang, or set CC)) \
-	$(call require_header,stdio.h,the C library's headers,libc6-dev,glibc-devel)
-
-have-openssl:
-	@:$(REQUIRE_COMPILER) $(call require_header,openssl/evp.h,OpenSSL's headers,libssl-dev,openssl-devel)
+include scripts/toolchain.mk
 
 # The product
 
@@ -144,39 +98,14 @@ $(BUILD)/openssl-passthrough.cnf: FORCE
 	@$(call write_config,passthrough-engine.so,e2e/passthrough/passthrough.cnf)
 
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
-include $(sort $(wildcard */programs.mk */*/programs.mk))
 
-# Everyday commands. Each sets itself up first, so it works on a fresh machine.
+# The other programs and commands have their rules beside their sources. Each command sets itself up
+# first, so it works on a fresh machine.
 
 JOBS := -j$(shell nproc)
 export PATH := $(TOOLS)/bin:$(PATH)
 PYTHON := '$(TOOLS)/venv/bin/python'
-
-demo:
-	@scripts/setup.sh demo
-	@$(MAKE) -s $(JOBS) all $(BUILD)/load-client
-	@python3 -m e2e.demo --build $(BUILD) $(DEMO_ARGS)
-
-test:
-	@scripts/setup.sh test
-	$(PYTHON) -m pytest --build=$(BUILD) $(PYTEST_ARGS)
-
-test-ct:
-	@scripts/setup.sh test-ct
-	$(PYTHON) -m pytest --build=$(BUILD) tests/test_constant_time.py $(PYTEST_ARGS)
-
-bench:
-	@scripts/setup.sh bench
-	@$(MAKE) -s $(JOBS) all $(BUILD)/bench $(BUILD)/threads $(BUILD)/footprint
-	@$(MAKE) -s $(BUILD)/gmsm || echo "bench: going on without gmsm"
-	@python3 scripts/bench/report.py --build $(BUILD) --tools '$(TOOLS)' $(BENCH_ARGS)
-
-bench-cross:
-	@scripts/setup.sh bench-cross
-	@$(MAKE) -s $(BUILD)/count-plugin.so
-	@$(MAKE) -s $(JOBS) BUILD=$(BUILD)/arm64 CC=aarch64-linux-gnu-gcc \
-		OPENSSL_PREFIX='$(TOOLS)/openssl-arm64' all $(BUILD)/arm64/repeat
-	@scripts/bench/count-instructions.sh $(BUILD)
+include $(sort $(wildcard */programs.mk */*/programs.mk))
 
 lint format:
 	@scripts/setup.sh lint

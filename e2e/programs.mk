@@ -7,8 +7,13 @@ $(TIMERS): | all $(BUILD)/load-client \
 		$(if $(NO_ENGINES),,$(BUILD)/passthrough-engine.so $(BUILD)/openssl-passthrough.cnf)
 	ln -sfr e2e/timer.sh $@
 
+.PHONY: demo bench-tls
+demo:
+	@scripts/setup.sh demo
+	@$(MAKE) -s $(JOBS) all $(BUILD)/load-client
+	@python3 -m e2e.demo --build $(BUILD) $(DEMO_ARGS)
+
 # Another OpenSSL brings no unbound.
-.PHONY: bench-tls
 bench-tls:
 	@scripts/setup.sh bench-tls
 	@$(MAKE) -s $(JOBS) $(TIMERS)

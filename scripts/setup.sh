@@ -123,24 +123,18 @@ for_demo() {
     server unbound
 }
 
-for_test_ct() {
-    for_build
-    packages valgrind
-    python_tools
-}
-
 for_test() {
     for_demo
-    for_test_ct
-    packages binutils strace gnutls-bin knot-dnsutils qemu-user bochs bochs-term bochsbios vgabios \
-        clang-19 chromium
+    python_tools
+    packages binutils strace gnutls-bin knot-dnsutils qemu-user clang-19 chromium
     toolchain go go 26 || true
     other_hosts "${OTHER_HOSTS[@]}"
     for need in $(compgen -A function test_needs_); do "$need"; done
 }
 
 for_lint() {
-    for_test_ct
+    for_build
+    python_tools
     packages git clang-19 libclang-rt-19-dev clang-format-19 clang-tidy-19 shellcheck
     cross_compilers
     toolchain go go 26 || true

@@ -1,3 +1,8 @@
+.PHONY: test
+test:
+	@scripts/setup.sh test
+	$(PYTHON) -m pytest --build=$(BUILD) $(PYTEST_ARGS)
+
 # The C programs that the tests run. pytest asks for each when it first needs it.
 
 # Both bodies of the vector layer, side by side.

@@ -29,7 +29,13 @@ $(BUILD)/cold/brisk.so: $(PROVIDER) $(RUNTIME) $(call objects,scripts/bench/cold
 $(BUILD)/cold/openssl.cnf: $(BUILD)/cold/brisk.so FORCE
 	@scripts/write-config.sh "$$(realpath $<)" | { $(UPDATE); }
 
-.PHONY: bench-cold
+.PHONY: bench bench-cold
+bench:
+	@scripts/setup.sh bench
+	@$(MAKE) -s $(JOBS) all $(BUILD)/bench $(BUILD)/threads $(BUILD)/footprint
+	@$(MAKE) -s $(BUILD)/gmsm || echo "bench: going on without gmsm"
+	@python3 scripts/bench/report.py --build $(BUILD) --tools '$(TOOLS)' $(BENCH_ARGS)
+
 bench-cold:
 	@scripts/setup.sh demo
 	@$(MAKE) -s $(JOBS) $(BUILD)/cold/openssl.cnf $(BUILD)/bench $(BUILD)/load-client

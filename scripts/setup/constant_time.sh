@@ -1,8 +1,10 @@
 # shellcheck shell=bash
-# What the constant-time checks need besides Valgrind.
+# The constant-time checks.
 
-for_constant_time() {
-    packages binutils clang-19 libclang-rt-19-dev bochs bochs-term bochsbios vgabios
+for_test_ct() {
+    for_build
+    python_tools
+    packages valgrind binutils clang-19 libclang-rt-19-dev bochs bochs-term bochsbios vgabios
 }
 
-test_needs_constant_time() { for_constant_time; }
+test_needs_constant_time() { for_test_ct; }

@@ -7,11 +7,16 @@ cross_compilers() {
         gcc-powerpc-linux-gnu libc6-dev-powerpc-cross
 }
 
-for_test_cross() {
-    for_bench_cross
+for_bench_cross() {
+    for_build
     cross_compilers
     packages qemu-user qemu-system-arm
     python_tools
+}
+
+for_test_cross() {
+    for_bench_cross
+    for_bench_arm64
     liboqs
     other_hosts 3.5
 }

@@ -52,7 +52,7 @@ for_bench_tls() {
 }
 
 # Debian's arm64 OpenSSL, unpacked with package lists of its own so that the system's stay as they are.
-for_bench_cross() {
+for_bench_arm64() {
     local folder=$TOOLS/openssl-arm64 package
     local apt=(apt-get -o APT::Architecture=arm64 -o APT::Architectures=arm64 -o Dir::State::Lists="$folder/lists"
         -o Dir::State::status=/dev/null -o Dir::Cache="$folder/cache")

@@ -16,7 +16,20 @@ $(BUILD)/cross-driver: $$(CROSS_DRIVER) $(BUILD)/libbrisk.a
 $(BUILD)/window-plugin.so: $(call objects,tests/cross/plugin.c)
 	$(LINK) -shared $^ -o $@
 
-.PHONY: test-cross
+.PHONY: test-cross bench-cross bench-arm64
 test-cross:
 	@scripts/setup.sh test-cross
 	$(PYTHON) -m pytest --build=$(BUILD) -m cross $(PYTEST_ARGS)
+
+# With no BENCH_ARGS, also the provider beside stock OpenSSL on AArch64.
+bench-cross:
+	@scripts/setup.sh bench-cross
+	@$(PYTHON) -m tests.cross.bench --build $(BUILD) $(BENCH_ARGS)
+	@$(if $(BENCH_ARGS),,$(MAKE) -s bench-arm64)
+
+bench-arm64:
+	@scripts/setup.sh bench-arm64
+	@$(MAKE) -s $(BUILD)/count-plugin.so
+	@$(MAKE) -s $(JOBS) BUILD=$(BUILD)/arm64 CC=aarch64-linux-gnu-gcc \
+		OPENSSL_PREFIX='$(TOOLS)/openssl-arm64' all $(BUILD)/arm64/repeat
+	@scripts/bench/count-instructions.sh $(BUILD)

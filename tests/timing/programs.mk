@@ -1,11 +1,10 @@
 # The constant-time checks: see docs/constant-time.md.
 
+.PHONY: test-ct
 test-ct: export CT_MATRIX ?= full
-test-ct: constant-time-tools
-
-.PHONY: constant-time-tools
-constant-time-tools:
-	@scripts/setup.sh constant-time
+test-ct:
+	@scripts/setup.sh test-ct
+	$(PYTHON) -m pytest --build=$(BUILD) tests/test_constant_time.py $(PYTEST_ARGS)
 
 ifneq ($(findstring msan-cc,$(CC)),)
 $(BUILD)/taint-driver: $(call objects,tests/timing/without_assembly.c)
