@@ -128,6 +128,8 @@ class Machine:
             case "icmp":
                 if isinstance(a, Address) and isinstance(b, Address) and a.cells is b.cells:
                     a, b = a.offset, b.offset
+                elif isinstance(a, Address) and isinstance(b, Address) and step.words[0] == "ne":
+                    return 1
                 a, b = (self._concrete(x, width, step.words[0][0] == "s") for x in (a, b))
                 return int(COMPARISONS[step.words[0]](a, b))
             case "select":
