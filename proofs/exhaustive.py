@@ -33,7 +33,7 @@ class Exhaustive:
                 ("gcc", "-O2", f"-I{kernels}", f"-I{kernels}/include"),
                 f"{folder}/run",
             )
-            checks = ROOT / "proofs/domains" / f"{self.scheme}.h"
+            checks = ROOT / "proofs/domains" / ("mldsa.h" if self.scheme == "mldsa" else "ring16.h")
             run(
                 *compiler, *flags, *unit_flags(kernels, sources), checks, "-c", "-o", f"{program}.o"
             )
@@ -45,3 +45,5 @@ def proofs() -> Iterator[Exhaustive]:
     for scheme in ("mlkem", "mldsa"):
         for level in LEVELS:
             yield Exhaustive(scheme, level)
+    for level in ("portable", "avx2"):
+        yield Exhaustive("aigis", level)

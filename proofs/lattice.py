@@ -1,4 +1,4 @@
-"""ML-KEM's and ML-DSA's transforms and products, on all inputs within the seams' bounds.
+"""The lattice schemes' transforms and products, on all inputs within the seams' bounds.
 
 Every lane is held as an exact integer. Each one that is multiplied or returned is shown to fit,
 and each result to be congruent to the standard's, which it could not be had a sum wrapped.
@@ -58,6 +58,7 @@ class Ring:
 
 
 MLKEM = Ring("mlkem", 3329, 17, 7, 16, 8 * 3329, 4 * 3329, 7 * 3329)
+AIGIS = Ring("aigis", 7681, 62, 8, 16, 3 * 7681, 4 * 7681, 3 * 7681)
 # Below q - 2^21, a coefficient is exact if its class has a member below 2^21.
 MLDSA = Ring("mldsa", 8380417, 1753, 8, 32, 10 * 8380417, 8380417, 8380417 - 2**21)
 
@@ -174,8 +175,8 @@ def montgomery(ring: Ring, machine: Machine) -> None:
 
 
 def proofs() -> Iterator[Symbolic]:
-    for ring in (MLKEM, MLDSA):
-        for level in LEVELS:
+    for ring in (MLKEM, MLDSA, AIGIS):
+        for level in LEVELS[:2] if ring is AIGIS else LEVELS:
             bodies: dict[str, Callable[[Machine], None]]
             bodies = {"ntt": partial(forward, ring), "inverse_ntt": partial(inverse, ring)}
             if level == "portable":
@@ -183,7 +184,7 @@ def proofs() -> Iterator[Symbolic]:
             if ring is MLKEM:
                 bodies |= {f"dot-{k}": partial(mlkem_dot, k) for k in (2, 3, 4)}
                 bodies["rescale_and_add"] = mlkem_rescale
-            else:
+            if ring is MLDSA:
                 bodies |= {f"dot-{count}": partial(mldsa_dot, count) for count in (1, 8)}
                 bodies["centered"] = mldsa_centered
             sources = (f"{ring.scheme}/{level}/backend.c", f"{ring.scheme}/tables.c")

@@ -42,6 +42,9 @@ def operations_on(draw, every_set=True):
         ("mlkem_round_trip", b"\3", secret(64), secret(32), secret(1)),
         ("mldsa_generate_and_sign", *mldsa_signing(b"\4")),
         ("mldsa_keypair", b"\6", secret(32)),
+        ("aigis_round_trip", b"\1", secret(64), secret(32), secret(1)),
+        ("aigis_small_round_trip", b"\1", secret(64), secret(32), secret(1)),
+        ("aigis_new_key", b"\1", secret(64), b"\0"),
         *(("saber_round_trip", f, secret(96), secret(32), secret(1)) for f in (b"\2\0", b"\2\1")),
         ("saber_damaged_key", b"\2\0", secret(96), b"\0"),
     ]
@@ -54,6 +57,12 @@ def operations_on(draw, every_set=True):
         *(("mlkem_round_trip", k, secret(64), secret(32), b"\0") for k in (b"\2", b"\3", b"\4")),
         *(("mlkem_round_trip", k, secret(64), secret(32), b"\1") for k in (b"\2", b"\4")),
         *(("mlkem_damaged_key", b"\2", secret(64), bits) for bits in (b"\1", b"\x0f")),
+        *(
+            (name, n, secret(64), secret(32), secret(1))
+            for name in ("aigis_round_trip", "aigis_small_round_trip")
+            for n in (b"\2", b"\3", b"\4")
+        ),
+        *(("aigis_new_key", b"\4", secret(64), bits) for bits in (b"\1", b"\x1f")),
         *(
             ("saber_round_trip", form, secret(96), secret(32), secret(1))
             for form in (b"\3\0", b"\4\0", b"\4\1")

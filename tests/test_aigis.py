@@ -5,7 +5,11 @@ import random
 import re
 import struct
 
+import pytest
+
 from tests.builds import vector_file
+from tests.cross.platforms import LEVELS, CrossTarget
+from tests.cross.windows import random_secret, watch
 from tests.driver import flag
 from tests.reference import aigis
 from tests.reference.aigis import SETS, Q
@@ -240,3 +244,11 @@ def compression_cases():
 
 def test_compression_of_every_16_bit_value(target):
     target.check(target.share_of(compression_cases()))
+
+
+@pytest.mark.cross
+@pytest.mark.parametrize("name", LEVELS["cortex-m4"])
+def test_set_2_takes_at_most_3300_bytes_of_stack_on_cortex_m4(name):
+    (windows,) = watch(CrossTarget(name, "cortex-m4"), "aigis", [random_secret(0)])
+    for step in "keygen", "encaps", "decaps":
+        assert 1024 < windows[f"small Aigis-enc-2 {step}"].stack <= 3300, step

@@ -96,6 +96,7 @@ FAULTS = [
         "(a - 1) >> 15 & Q",
         "canonical",
     ),
+    ("aigis/portable/ntt", "aigis/backend.h", "= 1 << 5", "= 1 << 6", "no lane overflows"),
     ("mldsa/avx2/every-input", "mldsa/rounding.h", ": 11275,", ": 11274,", "decompose is wrong"),
 ]
 

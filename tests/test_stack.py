@@ -35,6 +35,7 @@ def test_depth_is_under_16_kib(compiler, level):
         ("curve25519_self_test",),
         ("mlkem_self_test",),
         ("mldsa_self_test",),
+        ("aigis_self_test",),
         ("sm2_self_test",),
         ("saber_self_test",),
     ]

@@ -3,6 +3,7 @@
  */
 #include <string.h>
 
+#include <brisk/aigis.h>
 #include <brisk/curve25519.h>
 #include <brisk/mldsa.h>
 #include <brisk/mlkem.h>
@@ -131,6 +132,37 @@ static void mlkem(brisk_level level, bytes input)
     brisk_mlkem_decapsulate(level, set, got, key, expanded, ciphertext);
     note("secret received", got, sizeof got);
     require(is_damaged || memcmp(sent, got, sizeof got) == 0, "ML-KEM's secrets differ");
+}
+
+/* Any bytes are a key to decapsulate with, and the small entry points must agree on all. */
+static void aigis(brisk_level level, bytes input)
+{
+    static const brisk_aigis_set *const sets[] = {&brisk_aigis1, &brisk_aigis2, &brisk_aigis3,
+                                                  &brisk_aigis4};
+    const size_t n = 1 + take_byte(&input) % COUNT(sets), key_size = BRISK_AIGIS_PRIVATE_BYTES(n);
+    const size_t ciphertext_size = BRISK_AIGIS_CIPHERTEXT_BYTES(n);
+    const brisk_aigis_set *set = sets[n - 1];
+    uint8_t *key = scratch(key_size), *ciphertext = scratch(ciphertext_size);
+    uint8_t sent[32], got[32], got_small[32];
+    brisk_aigis_expanded *expanded = scratch(BRISK_AIGIS_EXPANDED_BYTES(n));
+
+    brisk_aigis_keypair(level, set, key, expanded, take_bytes(&input, BRISK_AIGIS_SEED_BYTES));
+    note("private key", key, key_size);
+    bool is_damaged = damage(&input, key, key_size);
+    if (is_damaged) {
+        brisk_aigis_expand(level, set, expanded, key + BRISK_AIGIS_PUBLIC_OFFSET(n));
+        brisk_aigis_verdict verdict = brisk_aigis_check_private(level, set, key, expanded);
+        note("verdict", &verdict, sizeof verdict);
+    }
+    brisk_aigis_encapsulate(level, set, ciphertext, sent, expanded, take_bytes(&input, 32));
+    note("ciphertext", ciphertext, ciphertext_size);
+    note("secret sent", sent, sizeof sent);
+    is_damaged |= damage(&input, ciphertext, ciphertext_size);
+    brisk_aigis_decapsulate(level, set, got, key, expanded, ciphertext);
+    brisk_aigis_small_decapsulate(level, set, got_small, key, ciphertext);
+    note("secret received", got, sizeof got);
+    require(memcmp(got, got_small, sizeof got) == 0, "Aigis-enc's front ends differ");
+    require(is_damaged || memcmp(sent, got, sizeof got) == 0, "Aigis-enc's secrets differ");
 }
 
 static void mldsa(brisk_level level, bytes input)
@@ -269,7 +301,7 @@ void set_up(void)
 void fuzz(bytes input)
 {
     static void (*const operations[])(brisk_level, bytes) = {
-        x25519, batch, ed25519, hashes, mlkem, mldsa, sm2_signature, sm2_peer, saber};
+        x25519, batch, ed25519, hashes, mlkem, mldsa, sm2_signature, sm2_peer, aigis, saber};
     void (*operation)(brisk_level, bytes) = operations[take_byte(&input) % COUNT(operations)];
 
     start_transcript(REFERENCE);

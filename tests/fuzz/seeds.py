@@ -87,7 +87,7 @@ def encryption(key, message):
 
 def backends():
     source = random.Random(0)
-    for operation in range(9):
+    for operation in range(10):
         for variant in range(3):
             for size in 32, 300:
                 yield bytes([operation, variant]) + source.randbytes(size)

@@ -1,5 +1,6 @@
 #include "tests/timing/dudect.h"
 
+#include <brisk/aigis.h>
 #include <brisk/curve25519.h>
 #include <brisk/mlkem.h>
 #include <brisk/saber.h>
@@ -83,6 +84,28 @@ static void mlkem_decapsulate(brisk_level level, const uint8_t *input)
                             input);
 }
 
+static uint8_t aigis_key[BRISK_AIGIS_PRIVATE_BYTES(2)];
+static _Alignas(64) uint8_t aigis_expanded[BRISK_AIGIS_EXPANDED_BYTES(2)];
+
+static void aigis_encapsulate(brisk_level level, const uint8_t *input)
+{
+    uint8_t shared[32];
+
+    brisk_aigis_encapsulate(level, &brisk_aigis2, output, shared, (void *)aigis_expanded, input);
+}
+
+static void aigis_set_up(brisk_level level, uint8_t *fixed)
+{
+    brisk_aigis_keypair(level, &brisk_aigis2, aigis_key, (void *)aigis_expanded, public_bytes);
+    aigis_encapsulate(level, public_bytes);
+    memcpy(fixed, output, BRISK_AIGIS_CIPHERTEXT_BYTES(2));
+}
+
+static void aigis_decapsulate(brisk_level level, const uint8_t *input)
+{
+    brisk_aigis_decapsulate(level, &brisk_aigis2, output, aigis_key, (void *)aigis_expanded, input);
+}
+
 static uint8_t saber_key[BRISK_SABER_PRIVATE_BYTES(3)];
 static _Alignas(64) uint8_t saber_expanded[BRISK_SABER_EXPANDED_BYTES(3)];
 
@@ -136,6 +159,8 @@ const timed_case timed_cases[] = {
     {"SM2 sign", 32, fix_at_one, sm2_sign},
     {"ML-KEM encapsulate", 32, mlkem_set_up, mlkem_encapsulate},
     {"ML-KEM decapsulate", BRISK_MLKEM_CIPHERTEXT_BYTES(3), mlkem_set_up, mlkem_decapsulate},
+    {"Aigis-enc encapsulate", 32, aigis_set_up, aigis_encapsulate},
+    {"Aigis-enc decapsulate", BRISK_AIGIS_CIPHERTEXT_BYTES(2), aigis_set_up, aigis_decapsulate},
     {"Saber encapsulate", 32, saber_set_up, saber_encapsulate},
     {"Saber decapsulate", BRISK_SABER_CIPHERTEXT_BYTES(3), saber_set_up, saber_decapsulate},
     {"ML-DSA attempt", 32 * 20, NULL, mldsa_attempt},

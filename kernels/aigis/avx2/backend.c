@@ -38,7 +38,7 @@ static void multiply_add(poly_ntt *sum, const poly_ntt *a, const poly_ntt *b)
         i16v x = load16(a->at + i), y = load16(b->at + i);
 
         store16(sum->at + i,
-                load16(sum->at + i) + multiply(x, y, mul_low16(y, constant(Q_INVERSE))));
+                load16(sum->at + i) + multiply(y, x, mul_low16(x, constant(Q_INVERSE))));
     }
 }
 

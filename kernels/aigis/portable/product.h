@@ -9,7 +9,7 @@ static void multiply_add(poly_ntt *restrict sum, const poly_ntt *restrict a,
                          const poly_ntt *restrict b)
 {
     for (int i = 0; i < N; i++)
-        sum->at[i] = (int16_t)(sum->at[i] + multiply(a->at[i], b->at[i]));
+        sum->at[i] = (int16_t)(sum->at[i] + multiply(b->at[i], a->at[i]));
 }
 
 static void reduce(poly_ntt *f)

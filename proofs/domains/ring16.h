@@ -1,4 +1,4 @@
-/* FIPS 203's definitions, against the back end whose source comes before this. */
+/* ML-KEM's and Aigis-enc's definitions, against the back end whose source comes before this. */
 #include "expect.h"
 
 #ifdef EACH_VECTOR
@@ -37,7 +37,7 @@ static void check_reductions(int first)
         expect(from_zero.at[i] == least, "canonical", in.at[i], Q);
         expect(around_zero.at[i] == least - (least > Q / 2) * Q, "centered", in.at[i], Q);
     }
-    for (int b = 1 - Q; b < Q; b++) {
+    for (int b = 1 - Q; b < 1 << Q_BITS; b++) {
         const lanes product = {multiply_by(in.all, (int16_t)b)};
 
         for (int i = 0; i < LANES; i++) {
