@@ -13,6 +13,9 @@ endif
 $(BUILD)/cross-driver: $$(CROSS_DRIVER) $(BUILD)/libbrisk.a
 	$(LINK) $^ $(LDLIBS) -o $@
 
+$(BUILD)/riscv-linux-driver: $$(CROSS_DRIVER) $(call objects,tests/cross/riscv_linux.c) $(BUILD)/libbrisk.a
+	$(LINK) -Wl,--wrap=syscall,--wrap=prctl $^ $(LDLIBS) -o $@
+
 $(BUILD)/window-plugin.so: $(call objects,tests/cross/plugin.c)
 	$(LINK) -shared $^ -o $@
 

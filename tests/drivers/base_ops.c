@@ -1,13 +1,14 @@
 #include <brisk/sha512.h>
 #include <string.h>
 
+#include "base/bytes.h"
 #include "keccak/batch.h"
 #include "tests/drivers/probes.h"
 
 static void cpu_levels(const request *asked)
 {
     (void)asked;
-    *(uint8_t *)answer(1) = (uint8_t)brisk_cpu_levels();
+    store_le64(answer(8), brisk_cpu_levels());
 }
 
 /* The message comes in any number of pieces. */
