@@ -2,6 +2,7 @@
 #ifndef BRISK_BASE_BYTES_H
 #define BRISK_BASE_BYTES_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
@@ -10,17 +11,40 @@
 
 enum { HOST_IS_BIG_ENDIAN = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ };
 
+/* RISC-V may trap on a misaligned access, so compilers go byte by byte unless they know better. */
+#ifdef __riscv
+enum { FAST_ALIGNMENT = sizeof(size_t) };
+#else
+enum { FAST_ALIGNMENT = 1 };
+#endif
+
+INLINE bool is_aligned(const uint8_t *bytes)
+{
+    return __builtin_expect((uintptr_t)bytes % FAST_ALIGNMENT == 0, true);
+}
+
+typedef struct __attribute__((packed, may_alias, aligned(FAST_ALIGNMENT))) {
+    uint64_t value;
+} aligned_word;
+
 INLINE uint64_t load_le64(const uint8_t *bytes)
 {
     uint64_t value;
-    memcpy(&value, bytes, sizeof value);
+
+    if (FAST_ALIGNMENT > 1 && is_aligned(bytes))
+        value = ((const aligned_word *)bytes)->value;
+    else
+        memcpy(&value, bytes, sizeof value);
     return HOST_IS_BIG_ENDIAN ? __builtin_bswap64(value) : value;
 }
 
 INLINE void store_le64(uint8_t *bytes, uint64_t value)
 {
     value = HOST_IS_BIG_ENDIAN ? __builtin_bswap64(value) : value;
-    memcpy(bytes, &value, sizeof value);
+    if (FAST_ALIGNMENT > 1 && is_aligned(bytes))
+        ((aligned_word *)bytes)->value = value;
+    else
+        memcpy(bytes, &value, sizeof value);
 }
 
 INLINE uint64_t load_be64(const uint8_t *bytes)

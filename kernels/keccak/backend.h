@@ -33,14 +33,17 @@ typedef struct {
     void (*permute_lanes)(uint64_t *states);
     size_t lanes;
 
-    /* Zeroes the states whose bits are set in `chosen`. */
+    /* NULL, unless vectors do these for all lanes at once. The first zeroes the states whose bits
+     * are set in `chosen`. The second starts each block j with KECCAK_MAX_RATE bytes of state j. */
     void (*clear_lanes)(uint64_t *states, unsigned chosen);
-
-    /* Starts block j with the first KECCAK_MAX_RATE bytes of state j, for every j. */
     void (*read_lanes)(keccak_block *blocks, const uint64_t *states);
 
     /* Whether one state alone is much cheaper than all of the lanes. */
     bool prefers_single;
+
+    /* NULL, unless two states are much cheaper than all of the lanes. The second starts `gap` bytes
+     * after the first, and the words of each lie `stride` bytes apart. */
+    void (*permute_pair)(uint64_t *first, size_t gap, size_t stride);
 
     /* NULL, unless a back end of one lane keeps each word in a form of its own, such as
      * bit-interleaved, in which zero is zero. They XOR `count` little-endian words into the state,

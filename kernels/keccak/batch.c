@@ -39,14 +39,20 @@ static bool absorb_block(const keccak_backend *backend, keccak_job *job, uint64_
     return used < rate || (job->is_prefix && job->head_size + job->tail_size == 0);
 }
 
-INLINE void copy_state(uint64_t *to, size_t to_stride, const uint64_t *words, size_t stride)
+/* Copies `size` bytes of lane i's output, from `block` if the back end has put them there. */
+INLINE void read_lane(const keccak_batch *batch, size_t i, const keccak_block *block, uint8_t *out,
+                      size_t size)
 {
-    for (size_t i = 0; i < KECCAK_WORDS; i++)
-        to[i * to_stride] = words[i * stride];
+    const keccak_backend *backend = batch->backend;
+
+    if (backend->read_lanes == NULL)
+        read_words(backend, out, batch->states + i, lane_count(backend), size / 8);
+    else if (out != block->bytes)
+        memcpy(out, block->bytes, size);
 }
 
 /* True once the job has all that it wants. */
-static bool deliver_block(keccak_batch *batch, size_t i, const keccak_block *block)
+static bool deliver_block(keccak_batch *batch, size_t i, keccak_block *block)
 {
     struct keccak_lane *lane = &batch->lanes[i];
     const keccak_job *job = &lane->job;
@@ -56,27 +62,36 @@ static bool deliver_block(keccak_batch *batch, size_t i, const keccak_block *blo
         return true;
     }
     if (job->sampler != NULL) {
+        read_lane(batch, i, block, block->bytes, keccak_rate(job->function));
         lane->filled = job->sampler(job->out, lane->filled, block->bytes);
     } else {
         size_t size = min_size(keccak_rate(job->function), job->wanted - lane->filled);
 
-        memcpy((uint8_t *)job->out + lane->filled, block->bytes, size);
+        read_lane(batch, i, block, (uint8_t *)job->out + lane->filled, size);
         lane->filled += size;
     }
     return lane->filled == job->wanted;
 }
 
+/* Of a set that is not empty. Some processors would call a routine to count the zeros. */
+INLINE unsigned lowest_lane(unsigned lanes)
+{
+    if (KECCAK_MAX_LANES > 3)
+        return (unsigned)__builtin_ctz(lanes);
+    return KECCAK_MAX_LANES == 1 ? 0 : (lanes & -lanes) / 2;
+}
+
 /* With `i` as each lane's number in turn. */
-#define EACH_LANE_IN(lanes)                                                                  \
-    for (unsigned rest = (lanes), i; rest != 0 && (i = (unsigned)__builtin_ctz(rest), true); \
-         rest &= rest - 1)
+#define EACH_LANE_IN(lanes) \
+    for (unsigned rest = (lanes), i; rest != 0 && (i = lowest_lane(rest), true); rest &= rest - 1)
 
 /* All blocks are written before any is read, since a load that spans two recent stores stalls. */
 static NOINLINE void squeeze(keccak_batch *batch)
 {
     keccak_block blocks[KECCAK_MAX_LANES];
 
-    batch->backend->read_lanes(blocks, batch->states);
+    if (batch->backend->read_lanes != NULL)
+        batch->backend->read_lanes(blocks, batch->states);
     EACH_LANE_IN (batch->squeezing)
         memset(blocks[i].bytes + keccak_rate(batch->lanes[i].job.function), 0xff, 64);
     EACH_LANE_IN (batch->squeezing)
@@ -84,27 +99,46 @@ static NOINLINE void squeeze(keccak_batch *batch)
     batch->squeezing &= batch->busy;
 }
 
+static NOINLINE void permute_alone(const keccak_backend *backend, uint64_t *words)
+{
+    uint64_t alone[KECCAK_WORDS];
+
+    copy_state(alone, 1, words, backend->lanes);
+    backend->permute(alone);
+    copy_state(words, backend->lanes, alone, 1);
+}
+
 static void permute_busy_lanes(keccak_batch *batch)
 {
     const keccak_backend *backend = batch->backend;
+    const size_t lanes = lane_count(backend), first = lowest_lane(batch->busy);
+    const unsigned others = lanes > 1 ? batch->busy & (batch->busy - 1) : 0;
 
-    if (KECCAK_MAX_LANES > 1 && backend->prefers_single && (batch->busy & (batch->busy - 1)) == 0) {
-        uint64_t *words = batch->states + __builtin_ctz(batch->busy), alone[KECCAK_WORDS];
-
-        copy_state(alone, 1, words, backend->lanes);
-        backend->permute(alone);
-        copy_state(words, backend->lanes, alone, 1);
-    } else {
+    if (lanes > 1 && others == 0 && backend->prefers_single)
+        permute_alone(backend, batch->states + first);
+    else if (others != 0 && (others & (others - 1)) == 0 && backend->permute_pair != NULL)
+        backend->permute_pair(batch->states + first, 8 * (lowest_lane(others) - first), 8 * lanes);
+    else
         backend->permute_lanes(batch->states);
-    }
+}
+
+static void clear_fresh_lanes(keccak_batch *batch)
+{
+    const keccak_backend *backend = batch->backend;
+
+    if (backend->clear_lanes != NULL)
+        backend->clear_lanes(batch->states, batch->fresh);
+    else
+        EACH_LANE_IN (batch->fresh & ((1U << lane_count(backend)) - 1))
+            clear_state(batch->states + i, lane_count(backend));
+    batch->fresh = 0;
 }
 
 /* Advances every job by one block. */
 static void step(keccak_batch *batch)
 {
     if (batch->fresh != 0)
-        batch->backend->clear_lanes(batch->states, batch->fresh);
-    batch->fresh = 0;
+        clear_fresh_lanes(batch);
     EACH_LANE_IN (batch->busy & ~batch->squeezing)
         batch->squeezing |=
             (unsigned)absorb_block(batch->backend, &batch->lanes[i].job, batch->states + i) << i;
@@ -119,7 +153,7 @@ unsigned brisk_keccak_add(keccak_batch *batch, const keccak_job *job)
     while (batch->busy == (1U << lane_count(batch->backend)) - 1)
         step(batch);
 
-    int lane = __builtin_ctz(~batch->busy);
+    unsigned lane = lowest_lane(~batch->busy);
     batch->lanes[lane].job = *job;
     batch->lanes[lane].filled = 0;
     batch->busy |= 1U << lane;

@@ -74,11 +74,11 @@ static NOINLINE void squeeze(brisk_keccak_state *state, uint8_t *out, size_t siz
 
         size_t position = state->position, taken = next_piece(position, rate, size);
         if (taken >= 8) {
-            read_words(backend, out, &state->words[position / 8], taken / 8);
+            read_words(backend, out, &state->words[position / 8], 1, taken / 8);
         } else {
             ALIGNED(8) uint8_t word[8];
 
-            read_words(backend, word, &state->words[position / 8], 1);
+            read_words(backend, word, &state->words[position / 8], 1, 1);
             for (size_t i = 0; i < taken; i++)
                 out[i] = word[position % 8 + i];
         }

@@ -31,13 +31,26 @@ INLINE void xor_word(const keccak_backend *backend, uint64_t *word, uint64_t val
 }
 
 INLINE void read_words(const keccak_backend *backend, uint8_t *bytes, const uint64_t *words,
-                       size_t count)
+                       size_t stride, size_t count)
 {
     if (has_own_form(backend))
         backend->read_words(bytes, words, count);
     else
         for (size_t i = 0; i < count; i++)
-            store_le64(bytes + 8 * i, words[i]);
+            store_le64(bytes + 8 * i, words[i * stride]);
+}
+
+/* Volatile, since a call of memset would cost more. */
+INLINE void clear_state(volatile uint64_t *words, size_t stride)
+{
+    UNROLLED_FOR (size_t i = 0; i < KECCAK_WORDS; i++)
+        words[i * stride] = 0;
+}
+
+INLINE void copy_state(uint64_t *to, size_t to_stride, const uint64_t *words, size_t stride)
+{
+    for (size_t i = 0; i < KECCAK_WORDS; i++)
+        to[i * to_stride] = words[i * stride];
 }
 
 #endif

@@ -126,12 +126,14 @@ def indented(lines: Iterable[str]) -> str:
     )
 
 
-def function(name: str, body: Sequence[str], xlen: int, local_bytes: int = 0) -> str:
+def function(
+    name: str, body: Sequence[str], xlen: int, local_bytes: int = 0, uses: Sequence[str] = ()
+) -> str:
     """A function that saves the callee's registers that `body` names, and returns after it.
 
-    The body has `local_bytes` at sp. Registers that only its macros name are not seen.
+    The body has `local_bytes` at sp. `uses` lists registers that only its macros name.
     """
-    named = set(re.findall(r"\w+", " ".join(body)))
+    named = set(re.findall(r"\w+", " ".join([*body, *uses])))
     saved = [register for register in [*SAVED, "ra"] if register in named]
     frame = -(-(local_bytes + len(saved) * xlen // 8) // 16) * 16
     slots = [(register, frame - (i + 1) * xlen // 8) for i, register in enumerate(saved)]

@@ -21,10 +21,10 @@
 #define brisk_sha512_riscv_v brisk_sha512_portable
 #define brisk_sha512_riscv_zbb_v brisk_sha512_portable
 
-#define brisk_keccak_riscv brisk_keccak_portable
-#define brisk_keccak_riscv_zbb brisk_keccak_portable
-#define brisk_keccak_riscv_v brisk_keccak_portable
-#define brisk_keccak_riscv_zbb_v brisk_keccak_portable
+#if __riscv_xlen == 64
+#define brisk_keccak_riscv_v brisk_keccak_riscv
+#define brisk_keccak_riscv_zbb_v brisk_keccak_riscv_zbb
+#endif
 
 #define brisk_curve25519_riscv brisk_curve25519_portable
 #define brisk_curve25519_riscv_zbb brisk_curve25519_portable
