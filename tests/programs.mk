@@ -37,6 +37,10 @@ $(BUILD)/bochs-boot: tests/drivers/bochs/boot.S
 	$(CC) -nostdlib -static -no-pie -Wl,--build-id=none,-Ttext=0x7c00 $< -o $@.elf
 	objcopy -O binary -j .text $@.elf $@
 
+$(BUILD)/scalar-mlkem $(BUILD)/scalar-mldsa: $(BUILD)/scalar-%: $(BUILD)/obj/tests/drivers/scalar/%.o \
+		$(addprefix $(BUILD)/obj/kernels/,%/portable/backend.o %/tables.o base/declassify.o)
+	$(LINK) $^ -o $@
+
 $(BUILD)/lifecycle: $(call objects,tests/drivers/lifecycle.c)
 	$(LINK) $^ $(LIBCRYPTO) -pthread -o $@
 

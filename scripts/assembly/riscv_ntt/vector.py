@@ -22,7 +22,10 @@ class VectorPass(Pass):
     def load_constant(self, register: str) -> None:
         width, at = self.ring.width, len(self.table) * self.size
         if self.by_rows:
-            self.code += [f"addi {NEXT}, {TABLE}, {SIDE * at}", f"vle{width}.v {register}, ({NEXT})"]
+            self.code += [
+                f"addi {NEXT}, {TABLE}, {SIDE * at}",
+                f"vle{width}.v {register}, ({NEXT})",
+            ]
         else:
             self.code.append(f"l{SUFFIX[width]} {register}, {at}({TABLE})")
 
