@@ -5,6 +5,13 @@ from __future__ import annotations
 import re
 
 X25519, P256, P384, HYBRID = 0x001D, 0x0017, 0x0018, 0x11EC
+# For private use. No host has these, and brisk only if its setting `algorithms` asks for them.
+ON_REQUEST = {
+    **{0xFEA0 + number: f"X25519AigisEnc{number}" for number in (1, 2, 3, 4)},
+    0xFEB1: "X25519LightSaber",
+    0xFEB2: "X25519Saber",
+    0xFEB3: "X25519FireSaber",
+}
 NAMES = {
     0x0016: "secp256k1",
     P256: "P-256",
@@ -27,10 +34,7 @@ NAMES = {
     HYBRID: "X25519MLKEM768",
     0x11ED: "SecP384r1MLKEM1024",
     0x11EE: "curveSM2MLKEM768",
-    **{0xFEA0 + number: f"X25519AigisEnc{number}" for number in (1, 2, 3, 4)},
-    0xFEB1: "X25519LightSaber",
-    0xFEB2: "X25519Saber",
-    0xFEB3: "X25519FireSaber",
+    **ON_REQUEST,
 }
 
 HAS_OPTIONAL_GROUPS = (3, 3)  # the prefix `?`
@@ -54,14 +58,15 @@ def key_type_of(group: int) -> str:
     return "DH" if name.startswith("ffdhe") else name
 
 
+def on_request_in(text: str) -> list[str]:
+    """The groups of ON_REQUEST in a text, each with its `?` if it has one."""
+    return re.findall(rf"[?*]*\b(?:{'|'.join(ON_REQUEST.values())})\b", text, re.IGNORECASE)
+
+
 def only_in_brisk(text: str, host_version: tuple[int, int]) -> list[str]:
     """The groups in a text that this host lacks, each with its `?` if it has one."""
-    names = re.findall(r"[?*]*\b(?:\w*MLKEM\d+|curveSM2)\b", text, re.IGNORECASE)
-    return [
-        *(
-            n
-            for n in names
-            if host_version < (HAS_SM2_GROUPS if "sm2" in n.lower() else HAS_HYBRID)
-        ),
-        *re.findall(r"[?*]*\bX25519(?:AigisEnc\d|\w*Saber)\b", text, re.IGNORECASE),
+    return on_request_in(text) + [
+        name
+        for name in re.findall(r"[?*]*\b(?:\w*MLKEM\d+|curveSM2)\b", text, re.IGNORECASE)
+        if host_version < (HAS_SM2_GROUPS if "sm2" in name.lower() else HAS_HYBRID)
     ]

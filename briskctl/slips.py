@@ -184,8 +184,27 @@ def copied_groups(
             yield Finding("fixed-groups", cause, advice("enable"))
 
 
+def unrequested_groups(wiring: Wiring, probe: Probe, brisk: Loaded) -> Iterator[Finding]:
+    for line in wiring.group_lines:
+        for written in groups.on_request_in(line.value):
+            name = written.lstrip("?*")
+            if name.lower() not in brisk.algorithms:
+                is_skipped = "?" in written and probe.host.version >= groups.HAS_OPTIONAL_GROUPS
+                yield Finding(
+                    "group-not-requested",
+                    f"{line.place}: brisk's setting `algorithms` leaves {name} out, so OpenSSL "
+                    + ("skips it" if is_skipped else "drops this whole Groups line"),
+                    f"add {name.lower()} to that setting, or write `algorithms = all`",
+                    fatal=not is_skipped,
+                )
+
+
 def tls(wiring: Wiring, probe: Probe, brisk: Loaded, advice: Advice) -> Iterator[Finding]:
     lines, offer, version = wiring.group_lines, probe.offer, probe.host.version
+    unrequested = list(unrequested_groups(wiring, probe, brisk))
+    yield from unrequested
+    if any(finding.fatal for finding in unrequested):
+        return
     if not offer or groups.HYBRID in offer.groups or "x25519mlkem768" not in brisk.algorithms:
         return
     lines = [line for line in lines if line.key != LATER_GROUPS_KEY]

@@ -125,11 +125,14 @@ def test_a_server_takes_no_group_unless_named(era, identity, tmp_path):
     assert (counts["x25519saber.encapsulate"], counts["x25519.derive"]) == (0, 1)
 
 
+def example():
+    text = "".join((ROOT / "conf" / name).read_text() for name in ("brisk.cnf", "other-kems.cnf"))
+    return text.replace("/path/to/brisk.so", str(ctl.module()))
+
+
 @each_era
 def test_the_example_names_two_groups(era, tmp_path):
-    text = "".join((ROOT / "conf" / name).read_text() for name in ("brisk.cnf", "other-kems.cnf"))
-    module, config = era.brisk().config.with_name("brisk.so"), tmp_path / "openssl.cnf"
-    config.write_text("config_diagnostics = 1\n" + text.replace("/path/to/brisk.so", str(module)))
+    config = ctl.write(tmp_path / "openssl.cnf", "config_diagnostics = 1\n" + example())
     offered, shares, _ = offer_of(OpenSSL(config, era.prefix))
     assert offered[:3] == [
         CODE_POINTS["X25519Saber"],
@@ -159,3 +162,17 @@ def test_briskctl_adds_none_of_the_groups(tmp_path):
     assert {answer["algorithms"][name.lower()] for name in (*GROUPS, *CODE_POINTS)} == {"brisk"}
     assert "X25519MLKEM768" in answer["groups"]
     assert not answer["groups"].keys() & CODE_POINTS
+
+
+@pytest.mark.parametrize(
+    ("era", "mark", "effect"),
+    [(SYSTEM, "", "drops this whole Groups line"), (Host("3.5"), "?", "skips it")],
+    ids=["required", "optional"],
+)
+def test_briskctl_names_a_group_that_algorithms_leaves_out(era, mark, effect, tmp_path):
+    text = example().replace("= all", "= default x25519saber")
+    config = ctl.write(tmp_path / "openssl.cnf", text.replace(":X25519A", f":{mark}X25519A"))
+    answer = ctl.ask("check", "--config", config, host=era, code=0 if mark else 1)
+    (finding,) = answer["findings"]
+    assert finding["cause"].endswith(f"leaves X25519AigisEnc2 out, so OpenSSL {effect}")
+    assert ("X25519Saber" in answer["groups"]) == bool(mark)
