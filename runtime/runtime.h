@@ -19,8 +19,7 @@ runtime *runtime_new(config_reader *read_config, random_source *random, void *ho
 void runtime_free(runtime *instance);
 
 bool runtime_offers(const runtime *instance, algorithm_id algorithm);
-/* Whether status and counters cover it. An optional algorithm costs nothing unless it is offered.
- */
+/* Whether status and counters cover it: an optional algorithm only while it is offered. */
 bool runtime_reports(const runtime *instance, algorithm_id algorithm);
 /* Leaves an algorithm to the host, whatever the settings say. Only before other threads start. */
 void runtime_withdraw(runtime *instance, algorithm_id algorithm);

@@ -17,17 +17,7 @@ from tests.reference import aigis, saber, sm2
 MESSAGE = bytes(range(32))
 SM2_SCALAR = bytes([1]) * 32  # the same in either byte order
 SM2_POINT = b"\4" + sm2.encode(sm2.multiply(int.from_bytes(SM2_SCALAR, "big")))
-WORDS = (
-    SEPARATOR.decode(),
-    "default",
-    "all",
-    "ml-kem-768",
-    "MLDSA44",
-    "avx2",
-    "auto",
-    "off",
-    "saber",
-)
+WORDS = SEPARATOR.decode(), "default", "all", "ml-kem-768", "MLDSA44", "avx2", "auto", "off"
 
 
 def sm2_key(**options):

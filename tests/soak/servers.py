@@ -32,6 +32,8 @@ class Server:
     @property
     def openssl(self):
         variables, config = dict(self.variables), STOCK
+        if self.kind == "provider":
+            variables.setdefault("BRISK_ALGORITHMS", "default aigis-enc-2 x25519saber")
         if self.host.prefix:
             variables["LD_LIBRARY_PATH"] = str(self.host.prefix / "lib")
         if self.fault:

@@ -30,7 +30,7 @@ enum {
     ON_EVERY_HOST = 1U << GENERATE | FILES | 1U << DERIVE | STEPS(SIGN, VERIFY_FORGERY),
 };
 
-/* An ML-KEM private key holds the public key and its hash; an ML-DSA one, rho and that hash. */
+/* A KEM's private key holds the public key and its hash; an ML-DSA one, rho and that hash. */
 #define MLKEM_PARTS(k, start) .public_parts = {{(start) + 384 * (k), (start) + 768 * (k) + 64}}
 #define MLDSA_PARTS .public_parts = {{0, 32}, {64, 128}}
 
@@ -44,6 +44,9 @@ const algorithm algorithms[] = {
     {"SecP256r1MLKEM768", .steps = KEM, MLKEM_PARTS(3, 32)},
     {"SecP384r1MLKEM1024", .steps = KEM, MLKEM_PARTS(4, 48)},
     {"curveSM2MLKEM768", .steps = KEM, MLKEM_PARTS(3, 32)},
+    {"Aigis-enc-2", .steps = KEM, .public_parts = {{1248, 2176}}},
+    /* Saber's packed vector is so sparse that its windows match by chance. test_stack.py has it. */
+    {"X25519Saber", .steps = KEM, .public_parts = {{0, 2272}}},
     {"ML-DSA-44", .steps = SIGNATURE, MLDSA_PARTS},
     {"ML-DSA-65", .steps = SIGNATURE, MLDSA_PARTS},
     {"ML-DSA-87", .steps = SIGNATURE, MLDSA_PARTS},
