@@ -4,13 +4,6 @@
 #include "lattice/small.h"
 #include "aigis/steps.h"
 
-/* The deepest callee has a state, a piece of its stream and the sponge's wipe, but no block. */
-#ifdef __ARM_ARCH_7EM__
-enum { CALLEE_STACK = 1920 };
-#else
-enum { CALLEE_STACK = SMALL_STACK_MARGIN };
-#endif
-
 typedef struct {
     either_poly sum, secret;
 } pair;
@@ -22,24 +15,14 @@ INLINE size_t secret_bytes(const brisk_aigis_set *set)
 
 INLINE size_t stack_used(const brisk_aigis_set *set)
 {
-    return sizeof(pair) + set->k * secret_bytes(set) + CALLEE_STACK;
-}
-
-INLINE void start_noise(brisk_level level, brisk_keccak_state *stream, const uint8_t seed[32],
-                        size_t nonce)
-{
-    brisk_keccak_init(level, stream, BRISK_SHAKE256);
-    brisk_keccak_absorb(stream, seed, 32);
-    brisk_keccak_absorb(stream, &(uint8_t){(uint8_t)nonce}, 1);
+    return small_stack(sizeof(pair) + set->k * secret_bytes(set));
 }
 
 static NOINLINE void draw_secret(brisk_level level, const brisk_aigis_set *set, uint8_t *bytes,
                                  const uint8_t seed[32], size_t i)
 {
-    brisk_keccak_state stream;
-
-    start_noise(level, &stream, seed, i);
-    brisk_keccak_squeeze(&stream, bytes, secret_bytes(set));
+    const keccak_job job = noise_job(bytes, seed, i, set->eta_s);
+    brisk_keccak_run(level, &job);
 }
 
 /* Takes a sum of products out of the NTT's domain, and adds error i. */
@@ -51,7 +34,9 @@ static NOINLINE void add_error(brisk_level level, const brisk_aigis_set *set, ei
     brisk_keccak_state stream;
 
     backend->inverse_ntt(&sum->plain, &sum->transformed);
-    start_noise(level, &stream, seed, set->k + i);
+    brisk_keccak_init(level, &stream, BRISK_SHAKE256);
+    brisk_keccak_absorb(&stream, seed, 32);
+    brisk_keccak_absorb(&stream, &(uint8_t){(uint8_t)(set->k + i)}, 1);
     for (size_t done = 0; done < N; done += NOISE_STEP) {
         brisk_keccak_squeeze(&stream, bytes, NOISE_STEP / 4 * set->eta_e);
         backend->add_noise(sum->plain.at + done, bytes, set->eta_e, NOISE_STEP);

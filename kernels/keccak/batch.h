@@ -57,4 +57,8 @@ void brisk_keccak_wait(keccak_batch *batch, unsigned ticket);
 
 #define KECCAK_ALL_JOBS (~0U)
 
+/* Does one job, which is not a prefix, in the stack of a single state. Like the sponge, it wipes
+ * that stack and the registers. */
+void brisk_keccak_run(brisk_level level, const keccak_job *job);
+
 #endif

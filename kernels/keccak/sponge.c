@@ -1,5 +1,6 @@
 /* The sponge on one state (FIPS 202, 4). */
 #include "base/secret.h"
+#include "keccak/batch.h"
 #include "keccak/words.h"
 
 /* How many of `size` bytes to move at once: whole words, or else what fits in the current one. */
@@ -103,5 +104,34 @@ void brisk_keccak(brisk_level level, brisk_keccak_function function, uint8_t *ou
     absorb(&state, data, size);
     squeeze(&state, out, out_size);
     wipe_traces(level, KECCAK_SPONGE_STACK);
+    wipe(&state, sizeof state);
+}
+
+static NOINLINE void sample(brisk_keccak_state *state, const keccak_job *job)
+{
+    const size_t rate = keccak_rate(job->function);
+    keccak_block block;
+
+    memset(block.bytes + rate, 0xff, sizeof block - rate);
+    for (size_t filled = 0; filled < job->wanted;) {
+        squeeze(state, block.bytes, rate);
+        filled = job->sampler(job->out, filled, block.bytes);
+    }
+}
+
+void brisk_keccak_run(brisk_level level, const keccak_job *job)
+{
+    const uint8_t nonce[2] = {(uint8_t)job->nonce, (uint8_t)(job->nonce >> 8)};
+    brisk_keccak_state state;
+
+    brisk_keccak_init(level, &state, job->function);
+    absorb(&state, job->head, job->head_size);
+    absorb(&state, job->tail, job->tail_size);
+    absorb(&state, nonce, job->nonce_size);
+    if (job->sampler != NULL)
+        sample(&state, job);
+    else
+        squeeze(&state, job->out, job->wanted);
+    wipe_traces(level, KECCAK_SPONGE_STACK + (job->sampler != NULL) * sizeof(keccak_block));
     wipe(&state, sizeof state);
 }

@@ -21,6 +21,9 @@ typedef struct {
     const saber_backend *backend;
 } workspace;
 
+/* The margin covers the last fields. */
+enum { LARGE_FIELDS = offsetof(workspace, message) };
+
 static void start_stream(workspace *work, brisk_level level, const uint8_t seed[32])
 {
     brisk_keccak_init(level, &work->stream, BRISK_SHAKE128);
@@ -102,7 +105,7 @@ void brisk_saber_small_keypair(brisk_level level, const brisk_saber_set *set, ui
                                const uint8_t seed[BRISK_SABER_SEED_BYTES])
 {
     keypair(level, set, private_key, seed);
-    wipe_traces(level, small_stack(sizeof(workspace)));
+    wipe_traces(level, small_stack(LARGE_FIELDS));
 }
 
 /* Leaves in `a` the product of the secret with a packed vector mod p. */
@@ -139,7 +142,7 @@ static void start_encrypting(workspace *work, brisk_level level, const brisk_sab
 {
     const keccak_job g = coins_job(&work->derived, work->message, key_hash);
 
-    brisk_run_job(level, &g);
+    brisk_keccak_run(level, &g);
     sample_secret(work, level, set, work->derived.secret_seed);
     start_stream(work, level, public_key + ROUNDED_BYTES * set->l);
 }
@@ -167,7 +170,7 @@ void brisk_saber_small_encapsulate(brisk_level level, const brisk_saber_set *set
                                    const uint8_t random[BRISK_SABER_RANDOM_BYTES])
 {
     encapsulate(level, set, ciphertext, shared, public_key, random);
-    wipe_traces(level, small_stack(sizeof(workspace)));
+    wipe_traces(level, small_stack(LARGE_FIELDS));
 }
 
 static void decrypt(workspace *work, const brisk_saber_set *set, const uint8_t *private_key,
@@ -206,5 +209,5 @@ void brisk_saber_small_decapsulate(brisk_level level, const brisk_saber_set *set
                                    const uint8_t *private_key, const uint8_t *ciphertext)
 {
     decapsulate(level, set, shared, private_key, ciphertext);
-    wipe_traces(level, small_stack(sizeof(workspace)));
+    wipe_traces(level, small_stack(LARGE_FIELDS));
 }
