@@ -1,8 +1,6 @@
 /* ML-KEM encapsulation and decapsulation (FIPS 203, Algorithms 14, 15, 17 and 18). */
 #include "mlkem/keys.h"
 
-enum { ETA2 = 2 };
-
 /* What a message determines: the shared secret, and the bytes for y, e1 and e2. */
 typedef struct {
     uint8_t shared_and_seed[64];
@@ -14,13 +12,7 @@ static NOINLINE void derive_coins(brisk_level level, const brisk_mlkem_set *set,
                                   const uint8_t message[32], const brisk_mlkem_expanded *expanded,
                                   const keccak_job *alongside)
 {
-    const keccak_job g = {.function = BRISK_SHA3_512,
-                          .head = message,
-                          .head_size = 32,
-                          .tail = expanded->hash,
-                          .tail_size = 32,
-                          .out = out->shared_and_seed,
-                          .wanted = 64};
+    const keccak_job g = shared_and_seed_job(out->shared_and_seed, message, expanded->hash);
     keccak_batch batch;
 
     keccak_batch_init(&batch, level);
@@ -110,13 +102,7 @@ static NOINLINE void decapsulate(brisk_level level, const brisk_mlkem_set *set, 
 {
     const size_t size = BRISK_MLKEM_CIPHERTEXT_BYTES(set->k);
     uint8_t message[32], rejection[32], again[BRISK_MLKEM_CIPHERTEXT_BYTES(MAX_K)];
-    const keccak_job j = {.function = BRISK_SHAKE256,
-                          .head = private_key + rejection_seed_offset(set->k),
-                          .head_size = 32,
-                          .tail = ciphertext,
-                          .tail_size = size,
-                          .out = rejection,
-                          .wanted = 32};
+    const keccak_job j = rejection_job(rejection, set->k, private_key, ciphertext);
     coins derived;
 
     decrypt(mlkem_backend_at(level), set, message, private_key, ciphertext);

@@ -5,22 +5,28 @@ const brisk_mlkem_set brisk_mlkem512 = {.k = 2, .eta1 = 3, .du = 10, .dv = 4};
 const brisk_mlkem_set brisk_mlkem768 = {.k = 3, .eta1 = 2, .du = 10, .dv = 4};
 const brisk_mlkem_set brisk_mlkem1024 = {.k = 4, .eta1 = 2, .du = 11, .dv = 5};
 
+void brisk_mlkem_split_seed(brisk_level level, size_t k, uint8_t rho[32], uint8_t sigma[32],
+                            const uint8_t d[32])
+{
+    uint8_t input[33], both[64];
+
+    memcpy(input, d, 32);
+    input[32] = (uint8_t)k;
+    brisk_keccak(level, BRISK_SHA3_512, both, sizeof both, input, sizeof input);
+    memcpy(rho, both, 32);
+    memcpy(sigma, both + 32, 32);
+    /* Public: rho is part of the public key. */
+    brisk_declassify(rho, 32);
+}
+
 /* Rows `first` to `end` - 1 of A. */
 static void add_matrix_jobs(keccak_batch *batch, const mlkem_backend *backend, size_t k,
                             brisk_mlkem_expanded *expanded, const uint8_t rho[32], size_t first,
                             size_t end)
 {
-    keccak_job job = {.function = BRISK_SHAKE128,
-                      .head = rho,
-                      .head_size = 32,
-                      .nonce_size = 2,
-                      .sampler = backend->sample_uniform,
-                      .wanted = N};
-
     for (size_t i = first; i < end; i++) {
         for (size_t j = 0; j < k; j++) {
-            job.nonce = (uint16_t)(j | i << 8);
-            job.out = &expanded->rows[j * k + i];
+            const keccak_job job = matrix_job(backend, &expanded->rows[j * k + i], rho, i, j);
             brisk_keccak_add(batch, &job);
         }
     }
@@ -40,20 +46,14 @@ typedef struct {
 static NOINLINE void expand_seed(key_maker *maker, const uint8_t d[32])
 {
     const size_t k = maker->set->k;
-    uint8_t input[33], rho_and_sigma[64], *rho = maker->public_key + POLY_BYTES * k;
+    uint8_t sigma[32], *rho = maker->public_key + POLY_BYTES * k;
     keccak_batch batch;
 
-    memcpy(input, d, 32);
-    input[32] = (uint8_t)k;
-    brisk_keccak(maker->level, BRISK_SHA3_512, rho_and_sigma, 64, input, sizeof input);
-    memcpy(rho, rho_and_sigma, 32);
-    /* Public: rho is part of the public key. */
-    brisk_declassify(rho, 32);
-
+    brisk_mlkem_split_seed(maker->level, k, rho, sigma, d);
     keccak_batch_init(&batch, maker->level);
     add_matrix_jobs(&batch, mlkem_backend_at(maker->level), k, maker->expanded, rho, 0, k - 1);
     for (size_t i = 0; i < 2 * k; i++)
-        add_noise_job(&batch, &maker->noises[i], rho_and_sigma + 32, i, maker->set->eta1);
+        add_noise_job(&batch, &maker->noises[i], sigma, i, maker->set->eta1);
     brisk_keccak_wait(&batch, KECCAK_ALL_JOBS);
 }
 
@@ -65,9 +65,7 @@ static NOINLINE void make_secret(key_maker *maker, uint8_t *private_key)
     for (size_t i = 0; i < maker->set->k; i++) {
         noise_ntt(backend, &transformed, &maker->noises[i], maker->set->eta1);
         backend->prepare(&maker->s[i], &transformed);
-        reduced = (poly_ntt){0};
-        backend->rescale_and_add(&reduced, &transformed);
-        backend->encode(private_key + POLY_BYTES * i, &reduced);
+        encode_secret(backend, private_key + POLY_BYTES * i, &transformed, &reduced);
     }
 }
 
@@ -150,14 +148,14 @@ bool brisk_mlkem_expand(brisk_level level, const brisk_mlkem_set *set,
     return true;
 }
 
-static NOINLINE bool secret_is_in_range(const mlkem_backend *backend, size_t k,
-                                        const uint8_t *private_key)
+NOINLINE bool brisk_mlkem_is_in_range(const mlkem_backend *backend, const uint8_t *bytes,
+                                      size_t count)
 {
     unsigned in_range = 1;
-    poly_ntt s;
+    ALIGNED(16) poly_ntt decoded;
 
-    for (size_t i = 0; i < k; i++)
-        in_range &= backend->decode(&s, private_key + POLY_BYTES * i);
+    for (size_t i = 0; i < count; i++)
+        in_range &= backend->decode(&decoded, bytes + POLY_BYTES * i);
     /* Public: true of every real key. */
     return declassify_bool(in_range);
 }
@@ -166,7 +164,7 @@ brisk_mlkem_verdict brisk_mlkem_check_private(brisk_level level, const brisk_mlk
                                               const uint8_t *private_key,
                                               const brisk_mlkem_expanded *expanded)
 {
-    bool in_range = secret_is_in_range(mlkem_backend_at(level), set->k, private_key);
+    bool in_range = brisk_mlkem_is_in_range(mlkem_backend_at(level), private_key, set->k);
     pair_test test;
 
     wipe_traces(level, MLKEM_STACK);

@@ -12,6 +12,8 @@ struct brisk_mlkem_expanded {
     poly_ntt rows[];
 };
 
+enum { ETA2 = 2 };
+
 /* Stack that each operation wipes when it ends. */
 enum { MLKEM_STACK = 14 * 1024 };
 
@@ -45,5 +47,63 @@ static inline void noise_ntt(const mlkem_backend *backend, poly_ntt *out, const 
     backend->sample_noise(&sampled, in->bytes, eta);
     backend->ntt(out, &sampled);
 }
+
+/* An entry of A. */
+INLINE keccak_job matrix_job(const mlkem_backend *backend, poly_ntt *out, const uint8_t rho[32],
+                             size_t row, size_t column)
+{
+    return (keccak_job){.function = BRISK_SHAKE128,
+                        .head = rho,
+                        .head_size = 32,
+                        .nonce = (uint16_t)(column | row << 8),
+                        .nonce_size = 2,
+                        .sampler = backend->sample_uniform,
+                        .out = out,
+                        .wanted = N};
+}
+
+/* G(m || h): the shared secret, then the seed of the noise. */
+INLINE keccak_job shared_and_seed_job(uint8_t out[64], const uint8_t message[32],
+                                      const uint8_t key_hash[32])
+{
+    return (keccak_job){.function = BRISK_SHA3_512,
+                        .head = message,
+                        .head_size = 32,
+                        .tail = key_hash,
+                        .tail_size = 32,
+                        .out = out,
+                        .wanted = 64};
+}
+
+/* J(z || c): the secret for a wrong ciphertext. */
+INLINE keccak_job rejection_job(uint8_t out[32], size_t k, const uint8_t *private_key,
+                                const uint8_t *ciphertext)
+{
+    return (keccak_job){.function = BRISK_SHAKE256,
+                        .head = private_key + rejection_seed_offset(k),
+                        .head_size = 32,
+                        .tail = ciphertext,
+                        .tail_size = BRISK_MLKEM_CIPHERTEXT_BYTES(k),
+                        .out = out,
+                        .wanted = 32};
+}
+
+/* A polynomial of s, as the NTT left it. Overwrites `spare`. */
+INLINE void encode_secret(const mlkem_backend *backend, uint8_t bytes[POLY_BYTES],
+                          const poly_ntt *s, poly_ntt *spare)
+{
+    memset(spare, 0, sizeof *spare);
+    backend->rescale_and_add(spare, s);
+    backend->encode(bytes, spare);
+}
+
+/* The caller of either wipes the stack. */
+
+/* G(d || k). */
+void brisk_mlkem_split_seed(brisk_level level, size_t k, uint8_t rho[32], uint8_t sigma[32],
+                            const uint8_t d[32]);
+
+/* Whether `count` encoded polynomials have every coefficient below q. */
+bool brisk_mlkem_is_in_range(const mlkem_backend *backend, const uint8_t *bytes, size_t count);
 
 #endif

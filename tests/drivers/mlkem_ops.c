@@ -17,16 +17,21 @@ static void mlkem_self_test(const request *asked)
     answer_flag(brisk_mlkem_self_test(asked->level, storage));
 }
 
+static void declassify_public_key(const brisk_mlkem_set *set, const uint8_t *private_key)
+{
+    /* Public: the public key and its hash. */
+    brisk_declassify(private_key + BRISK_MLKEM_PUBLIC_OFFSET(set->k),
+                     BRISK_MLKEM_PUBLIC_BYTES(set->k) + 32);
+}
+
 static uint8_t *make_keypair(const request *asked)
 {
     const brisk_mlkem_set *set = mlkem_set(asked);
     uint8_t *private_key = answer(BRISK_MLKEM_PRIVATE_BYTES(set->k));
 
     brisk_mlkem_keypair(asked->level, set, private_key, (void *)storage, asked->in[1].data);
-    /* Public: the public key and its hash. */
-    brisk_declassify(private_key + BRISK_MLKEM_PUBLIC_OFFSET(set->k),
-                     BRISK_MLKEM_PUBLIC_BYTES(set->k) + 32);
-    /* Public: their expansion. */
+    declassify_public_key(set, private_key);
+    /* Public: the expansion of the public key. */
     brisk_declassify(storage, BRISK_MLKEM_EXPANDED_BYTES(set->k));
     return private_key;
 }
@@ -96,6 +101,67 @@ static void mlkem_round_trip(const request *asked)
     check_and_decapsulate(asked, private_key, ciphertext);
 }
 
+/* The same requests for the small-memory entry points. */
+
+static uint8_t *make_small_keypair(const request *asked)
+{
+    const brisk_mlkem_set *set = mlkem_set(asked);
+    uint8_t *private_key = answer(BRISK_MLKEM_PRIVATE_BYTES(set->k));
+
+    brisk_mlkem_small_keypair(asked->level, set, private_key, asked->in[1].data);
+    declassify_public_key(set, private_key);
+    return private_key;
+}
+
+static void small_keypair(const request *asked)
+{
+    make_small_keypair(asked);
+}
+
+/* Answers with a false flag alone if the key is refused. */
+static void small_encapsulate(const request *asked)
+{
+    const brisk_mlkem_set *set = mlkem_set(asked);
+    const size_t size = BRISK_MLKEM_CIPHERTEXT_BYTES(set->k);
+
+    if (!brisk_mlkem_small_encapsulate(asked->level, set, storage, storage + size,
+                                       asked->in[1].data, asked->in[2].data)) {
+        answer_flag(false);
+        return;
+    }
+    memcpy(answer(size), storage, size);
+    memcpy(answer(32), storage + size, 32);
+}
+
+static void small_check_and_decapsulate(const request *asked, const uint8_t *private_key,
+                                        const uint8_t *ciphertext)
+{
+    const brisk_mlkem_set *set = mlkem_set(asked);
+    brisk_mlkem_verdict verdict = brisk_mlkem_small_check_private(asked->level, set, private_key);
+
+    *(uint8_t *)answer(1) = (uint8_t)verdict;
+    if (verdict == BRISK_MLKEM_KEY_OK)
+        brisk_mlkem_small_decapsulate(asked->level, set, answer(32), private_key, ciphertext);
+}
+
+static void small_decapsulate(const request *asked)
+{
+    small_check_and_decapsulate(asked, asked->in[1].data, asked->in[2].data);
+}
+
+static void small_round_trip(const request *asked)
+{
+    const brisk_mlkem_set *set = mlkem_set(asked);
+    uint8_t *private_key = make_small_keypair(asked),
+            *ciphertext = answer(BRISK_MLKEM_CIPHERTEXT_BYTES(set->k));
+
+    brisk_mlkem_small_encapsulate(asked->level, set, ciphertext, answer(32),
+                                  private_key + BRISK_MLKEM_PUBLIC_OFFSET(set->k),
+                                  asked->in[2].data);
+    ciphertext[100] ^= asked->in[3].data[0];
+    small_check_and_decapsulate(asked, private_key, ciphertext);
+}
+
 /* The seam at its bounds: a polynomial below q, one below 4q, one below 8q, and one in [0, q). */
 static void mlkem_arithmetic(const request *asked)
 {
@@ -143,5 +209,9 @@ const operation mlkem_operations[] = {
     {"mlkem_arithmetic", mlkem_arithmetic},
     {"mlkem_compression", mlkem_compression},
     {"mlkem_damaged_key", mlkem_damaged_key},
+    {"small_mlkem_keypair", small_keypair},
+    {"small_mlkem_encapsulate", small_encapsulate},
+    {"small_mlkem_decapsulate", small_decapsulate},
+    {"small_mlkem_round_trip", small_round_trip},
     {NULL, NULL},
 };

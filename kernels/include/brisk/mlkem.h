@@ -65,4 +65,25 @@ void brisk_mlkem_decapsulate(brisk_level level, const brisk_mlkem_set *set,
                              uint8_t shared[BRISK_MLKEM_SHARED_BYTES], const uint8_t *private_key,
                              const brisk_mlkem_expanded *expanded, const uint8_t *ciphertext);
 
+/* Small memory: the same bytes with no expanded key or static data. The matrix is made a row at a
+ * time, in every call. No output overlaps an input. */
+
+void brisk_mlkem_small_keypair(brisk_level level, const brisk_mlkem_set *set, uint8_t *private_key,
+                               const uint8_t seed[BRISK_MLKEM_SEED_BYTES]);
+
+/* The ranges of both halves, and the hash. It makes no pairwise test. */
+brisk_mlkem_verdict brisk_mlkem_small_check_private(brisk_level level, const brisk_mlkem_set *set,
+                                                    const uint8_t *private_key);
+
+/* False, with nothing written, if the key fails the modulus check. */
+bool brisk_mlkem_small_encapsulate(brisk_level level, const brisk_mlkem_set *set,
+                                   uint8_t *ciphertext, uint8_t shared[BRISK_MLKEM_SHARED_BYTES],
+                                   const uint8_t *public_key,
+                                   const uint8_t random[BRISK_MLKEM_RANDOM_BYTES]);
+
+/* The key comes from a keypair function, or has been checked. */
+void brisk_mlkem_small_decapsulate(brisk_level level, const brisk_mlkem_set *set,
+                                   uint8_t shared[BRISK_MLKEM_SHARED_BYTES],
+                                   const uint8_t *private_key, const uint8_t *ciphertext);
+
 #endif
