@@ -47,6 +47,8 @@ def operations_on(draw, every_set=True):
         ("aigis_new_key", b"\1", secret(64), b"\0"),
         *(("saber_round_trip", f, secret(96), secret(32), secret(1)) for f in (b"\2\0", b"\2\1")),
         ("saber_damaged_key", b"\2\0", secret(96), b"\0"),
+        ("small_mlkem_round_trip", b"\2", secret(64), secret(32), secret(1)),
+        ("small_mldsa_generate_and_sign", *mldsa_signing(b"\4"), b"\1"),
     ]
     if not every_set:
         return requests
@@ -72,6 +74,8 @@ def operations_on(draw, every_set=True):
         *(("mldsa_keypair", k, secret(32)) for k in (b"\4", b"\10")),
         ("mldsa_generate_and_sign", *mldsa_signing(b"\6", b"h\3context")),
         ("mldsa_generate_and_sign", *mldsa_signing(b"\10", b"r")),
+        ("small_mlkem_round_trip", b"\4", secret(64), secret(32), b"\0"),
+        ("small_mldsa_generate_and_sign", *mldsa_signing(b"\6", b"h\3context"), b"\1"),
         # In tr, s1 and t0.
         *(
             ("mldsa_damaged_key", *mldsa_signing(b"\4"), offset.to_bytes(2, "little"), b"\xff")

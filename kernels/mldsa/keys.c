@@ -26,47 +26,40 @@ const brisk_mldsa_set brisk_mldsa87 = {.k = 8,
                                        .z_bits = 20,
                                        .gamma2 = WIDE_GAMMA2};
 
-/* A public key is rho, then t1. A private key is rho, K, tr, s1, s2, then t0. */
-enum { T1_OFFSET = 32, T1_BITS = 10, KEY_OFFSET = 32, TR_OFFSET = 64, S_OFFSET = 128 };
-enum { T0_BYTES = 32 * DROPPED_BITS, T0_TOP = 1 << (DROPPED_BITS - 1) };
-
-INLINE unsigned s_bits(const brisk_mldsa_set *set)
+void brisk_mldsa_expand_seed(brisk_level level, const brisk_mldsa_set *set, uint8_t *private_key,
+                             uint8_t secret_seed[64], const uint8_t seed[32])
 {
-    return set->eta == 2 ? 3 : 4;
-}
+    struct {
+        uint8_t rho[32], secret_seed[64], key[32];
+    } expanded;
+    uint8_t input[34] = {[32] = (uint8_t)set->k, [33] = (uint8_t)set->l};
 
-/* Of polynomial i of s1 and s2 together; t0 follows the last. */
-INLINE size_t s_offset(const brisk_mldsa_set *set, size_t i)
-{
-    return S_OFFSET + i * 32 * s_bits(set);
+    memcpy(input, seed, 32);
+    brisk_keccak(level, BRISK_SHAKE256, (uint8_t *)&expanded, sizeof expanded, input, sizeof input);
+    /* Public: rho is part of the public key. */
+    brisk_declassify(expanded.rho, 32);
+    memcpy(private_key, expanded.rho, 32);
+    memcpy(private_key + KEY_OFFSET, expanded.key, 32);
+    memcpy(secret_seed, expanded.secret_seed, 64);
 }
 
 static void add_matrix_jobs(keccak_batch *batch, const mldsa_backend *backend,
                             const brisk_mldsa_set *set, brisk_mldsa_verifier *verifier,
                             const uint8_t rho[32])
 {
-    keccak_job job = {.function = BRISK_SHAKE128,
-                      .head = rho,
-                      .head_size = 32,
-                      .nonce_size = 2,
-                      .sampler = backend->sample_uniform,
-                      .wanted = N};
-
     for (size_t row = 0; row < set->k; row++) {
         for (size_t column = 0; column < set->l; column++) {
-            job.nonce = (uint16_t)(column | row << 8);
-            job.out = &verifier->rows[row * (set->l + 1) + column];
+            const keccak_job job =
+                matrix_job(backend, &verifier->rows[row * (set->l + 1) + column], rho, row, column);
             brisk_keccak_add(batch, &job);
         }
     }
 }
 
-/* Ends a row of the verifier. Overwrites t1. */
-static void set_t1(const mldsa_backend *backend, const brisk_mldsa_set *set,
-                   brisk_mldsa_verifier *verifier, size_t row, poly *t1)
+/* The end of a row of the verifier. */
+INLINE poly_ntt *t1_place(const brisk_mldsa_set *set, brisk_mldsa_verifier *verifier, size_t row)
 {
-    backend->add(t1, t1, t1, -1 - (1 << DROPPED_BITS));
-    backend->ntt(&verifier->rows[row * (set->l + 1) + set->l], t1);
+    return &verifier->rows[row * (set->l + 1) + set->l];
 }
 
 /* The matrix fills the lanes that hashing the key leaves idle. */
@@ -86,8 +79,8 @@ void brisk_mldsa_expand_public(brisk_level level, const brisk_mldsa_set *set,
     add_matrix_jobs(&batch, backend, set, verifier, public_key);
     brisk_keccak_wait(&batch, KECCAK_ALL_JOBS);
     for (size_t row = 0; row < set->k; row++) {
-        backend->unpack(&t1, public_key + T1_OFFSET + row * 32 * T1_BITS, T1_BITS, 0);
-        set_t1(backend, set, verifier, row, &t1);
+        backend->unpack(&t1, public_key + t1_offset(row), T1_BITS, 0);
+        transform_t1(backend, t1_place(set, verifier, row), &t1);
     }
 }
 
@@ -103,18 +96,12 @@ static NOINLINE void sample(brisk_level level, const brisk_mldsa_set *set,
                             const uint8_t rho[32], const uint8_t *secret_seed)
 {
     const mldsa_backend *backend = mldsa_backend_at(level);
-    keccak_job job = {.function = BRISK_SHAKE256,
-                      .head = secret_seed,
-                      .head_size = 64,
-                      .nonce_size = 2,
-                      .sampler = set->eta == 2 ? backend->sample_eta2 : backend->sample_eta4,
-                      .wanted = N};
     keccak_batch batch;
 
     keccak_batch_init(&batch, level);
     add_matrix_jobs(&batch, backend, set, verifier, rho);
-    for (; secret_seed != NULL && job.nonce < set->l + set->k; job.nonce++) {
-        job.out = &plain_parts(signer)[job.nonce];
+    for (size_t i = 0; secret_seed != NULL && i < set->l + set->k; i++) {
+        const keccak_job job = secret_job(backend, set, &plain_parts(signer)[i], secret_seed, i);
         brisk_keccak_add(&batch, &job);
     }
     brisk_keccak_wait(&batch, KECCAK_ALL_JOBS);
@@ -130,7 +117,7 @@ static NOINLINE bool complete_keys(brisk_level level, const brisk_mldsa_set *set
 {
     const mldsa_backend *backend = mldsa_backend_at(level);
     const size_t k = set->k, l = set->l;
-    const uint8_t *stored_t0 = private_key + s_offset(set, l + k);
+    const uint8_t *stored_t0 = private_key + t0_offset(set, 0);
     uint64_t same = ~UINT64_C(0);
     uint8_t packed[T0_BYTES];
     ALIGNED(64) poly_ntt product;
@@ -148,15 +135,10 @@ static NOINLINE bool complete_keys(brisk_level level, const brisk_mldsa_set *set
         backend->add(&t, &t, &plain_parts(signer)[l + i], 1);
         backend->ntt(&signer->parts[l + i], &plain_parts(signer)[l + i]);
 
-        backend->power2round(&t, &t0, &t);
-        backend->pack(t0_bytes, &t0, DROPPED_BITS, T0_TOP);
+        split_t(backend, public_key + t1_offset(i), t0_bytes, &t, &t0);
         same &= mask_if_equal(t0_bytes, stored_t0 + i * T0_BYTES, T0_BYTES);
         backend->ntt(&signer->parts[l + k + i], &t0);
-
-        /* Public: t1 is part of the public key. */
-        brisk_declassify(&t, sizeof t);
-        backend->pack(public_key + T1_OFFSET + i * 32 * T1_BITS, &t, T1_BITS, 0);
-        set_t1(backend, set, verifier, i, &t);
+        transform_t1(backend, t1_place(set, verifier, i), &t);
     }
     brisk_keccak(level, BRISK_SHAKE256, verifier->tr, 64, public_key, BRISK_MLDSA_PUBLIC_BYTES(k));
     /* Public: true of every real key. */
@@ -167,26 +149,17 @@ static NOINLINE void keypair(brisk_level level, const brisk_mldsa_set *set, uint
                              uint8_t *private_key, brisk_mldsa_verifier *verifier,
                              brisk_mldsa_signer *signer, const uint8_t seed[32])
 {
-    struct {
-        uint8_t rho[32], secret_seed[64], key[32];
-    } expanded;
-    uint8_t input[34] = {[32] = (uint8_t)set->k, [33] = (uint8_t)set->l};
     size_t parts = set->l + set->k;
+    uint8_t secret_seed[64];
 
-    memcpy(input, seed, 32);
-    brisk_keccak(level, BRISK_SHAKE256, (uint8_t *)&expanded, sizeof expanded, input, sizeof input);
-    /* Public: rho is part of the public key. */
-    brisk_declassify(expanded.rho, 32);
-    sample(level, set, verifier, signer, expanded.rho, expanded.secret_seed);
-
-    memcpy(private_key, expanded.rho, 32);
-    memcpy(private_key + KEY_OFFSET, expanded.key, 32);
+    brisk_mldsa_expand_seed(level, set, private_key, secret_seed, seed);
+    sample(level, set, verifier, signer, private_key, secret_seed);
     for (size_t i = 0; i < parts; i++)
         mldsa_backend_at(level)->pack(private_key + s_offset(set, i), &plain_parts(signer)[i],
                                       s_bits(set), (int32_t)set->eta);
     complete_keys(level, set, public_key, verifier, signer, private_key,
-                  private_key + s_offset(set, parts));
-    memcpy(private_key + TR_OFFSET, verifier->tr, 64);
+                  private_key + t0_offset(set, 0));
+    memcpy(private_key + BRISK_MLDSA_TR_OFFSET, verifier->tr, 64);
 }
 
 void brisk_mldsa_keypair(brisk_level level, const brisk_mldsa_set *set, uint8_t *public_key,
@@ -217,8 +190,9 @@ static NOINLINE brisk_mldsa_verdict expand_private(brisk_level level, const bris
     sample(level, set, verifier, signer, private_key, NULL);
     if (!complete_keys(level, set, public_key, verifier, signer, private_key, NULL))
         return BRISK_MLDSA_KEY_WRONG_T0;
-    return memcmp(private_key + TR_OFFSET, verifier->tr, 64) == 0 ? BRISK_MLDSA_KEY_OK
-                                                                  : BRISK_MLDSA_KEY_WRONG_HASH;
+    return memcmp(private_key + BRISK_MLDSA_TR_OFFSET, verifier->tr, 64) == 0
+               ? BRISK_MLDSA_KEY_OK
+               : BRISK_MLDSA_KEY_WRONG_HASH;
 }
 
 brisk_mldsa_verdict brisk_mldsa_expand_private(brisk_level level, const brisk_mldsa_set *set,

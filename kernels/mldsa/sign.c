@@ -1,11 +1,7 @@
-/* ML-DSA.Sign_internal (FIPS 204, Algorithm 7), with the hints made from the low bits of w.
- *
- * Which test rejects an attempt, and at which polynomial, becomes public: the chance of each does
- * not depend on the key. So does each attempt's challenge, a hash of a commitment that stays
- * hidden. Section 5.5 of the Dilithium specification argues both. */
-#include "mldsa/keys.h"
+/* ML-DSA.Sign_internal (FIPS 204, Algorithm 7) with an expanded key. */
+#include "mldsa/signature.h"
 
-enum { MAX_ATTEMPTS = 814, MAX_MASK_BYTES = 32 * 20 };
+enum { MAX_MASK_BYTES = 32 * 20 };
 
 typedef struct {
     poly y[MAX_L];
@@ -28,22 +24,18 @@ typedef struct {
     scratch *work;
 } signing;
 
+#include "mldsa/attempt.h"
+
 /* ExpandMask for one attempt, in the lanes that `alongside` leaves idle if it is not NULL. */
 static NOINLINE void make_masks(const signing *s, unsigned attempt, const keccak_job *alongside)
 {
-    keccak_job job = {.function = BRISK_SHAKE256,
-                      .head = s->work->mask_seed,
-                      .head_size = 64,
-                      .nonce_size = 2,
-                      .wanted = 32 * s->set->z_bits};
     keccak_batch batch;
 
     keccak_batch_init(&batch, s->level);
     if (alongside != NULL)
         brisk_keccak_add(&batch, alongside);
     for (size_t i = 0; i < s->set->l; i++) {
-        job.nonce = (uint16_t)(attempt * s->set->l + i);
-        job.out = s->work->masks[i];
+        const keccak_job job = mask_job(s->set, s->work->masks[i], s->work->mask_seed, attempt, i);
         brisk_keccak_add(&batch, &job);
     }
     brisk_keccak_wait(&batch, KECCAK_ALL_JOBS);
@@ -63,76 +55,42 @@ static void commit(const signing *s)
         s->backend->dot(&work->product, &s->verifier->rows[i * (set->l + 1)], work->y_hat, set->l);
         s->backend->inverse_ntt(&work->term, &work->product);
         s->backend->decompose(&work->w1[i], &work->w0[i], &work->term, set->gamma2);
-        s->backend->pack(work->w1_bytes + i * 32 * w1_bits(set), &work->w1[i], w1_bits(set), 0);
+        s->backend->pack(work->w1_bytes + w1_offset(set, i), &work->w1[i], w1_bits(set), 0);
     }
 }
 
-/* Adds sign times c times a part of the signer to `sum`, and leaves the product in `term`. */
-static void add_product(const signing *s, poly *sum, int32_t sign, size_t part)
+INLINE const poly *times_challenge(const signing *s, size_t part)
 {
     s->backend->dot(&s->work->product, &s->signer->parts[part], &s->work->challenge, 1);
     s->backend->inverse_ntt(&s->work->term, &s->work->product);
-    s->backend->add(sum, sum, &s->work->term, sign);
+    return &s->work->term;
 }
 
-static bool rejects(const signing *s, const poly *value, int32_t bound)
+INLINE poly *fetch_y(const signing *s, size_t i)
 {
-    /* Public: the chance of a rejection does not depend on s1 or s2. */
-    return declassify_bool(s->backend->reaches(value, bound));
+    return &s->work->y[i];
 }
 
-/* Turns y into z and w1 into the hints. The likeliest rejection comes first. */
-static bool respond(const signing *s)
+/* It has already taken y's place. */
+INLINE void keep_z(const signing *s, size_t i, const poly *z)
 {
-    const brisk_mldsa_set *set = s->set;
-    scratch *work = s->work;
-    unsigned hints = 0;
+    ASSERT_BOUND(z == &s->work->y[i]);
+}
 
-    for (size_t i = 0; i < set->k; i++) {
-        add_product(s, &work->w0[i], -1, set->l + i);
-        if (rejects(s, &work->w0[i], set->gamma2 - beta_of(set)))
-            return false;
-    }
-    for (size_t i = 0; i < set->l; i++) {
-        add_product(s, &work->y[i], 1, i);
-        if (rejects(s, &work->y[i], gamma1_of(set) - beta_of(set)))
-            return false;
-    }
-    for (size_t i = 0; i < set->k; i++) {
-        add_product(s, &work->w0[i], 1, set->l + set->k + i);
-        if (rejects(s, &work->term, set->gamma2))
-            return false;
-        hints += s->backend->make_hint(&work->w1[i], &work->w0[i], &work->w1[i], set->gamma2);
-    }
-    /* Public: this test and the last depend on t0, which the scheme need not keep secret. */
-    return declassify_bool(hints <= set->omega);
+INLINE const poly *fetch_w1(const signing *s, size_t i)
+{
+    return &s->work->w1[i];
 }
 
 /* sigEncode. */
 static void encode(const signing *s, uint8_t *signature)
 {
     const brisk_mldsa_set *set = s->set;
-    uint8_t *positions = signature + z_offset(set, set->l), count = 0;
-    const poly *hints = s->work->w1;
 
     memcpy(signature, s->work->challenge_seed, set->challenge_bytes);
     for (size_t i = 0; i < set->l; i++)
         s->backend->pack(signature + z_offset(set, i), &s->work->y[i], set->z_bits, gamma1_of(set));
-
-    /* Public: the hints are part of the signature. */
-    brisk_declassify(hints, set->k * sizeof *hints);
-    memset(positions, 0, set->omega);
-    for (size_t i = 0; i < set->k; i++) {
-        /* Hints are few, so most runs of eight have none. */
-        for (const int32_t *run = hints[i].at; run < hints[i].at + N; run += 8) {
-            if ((run[0] | run[1] | run[2] | run[3] | run[4] | run[5] | run[6] | run[7]) == 0)
-                continue;
-            for (size_t j = 0; j < 8; j++)
-                if (run[j] != 0)
-                    positions[count++] = (uint8_t)(run + j - hints[i].at);
-        }
-        positions[set->omega + i] = count;
-    }
+    brisk_mldsa_pack_hints(set, signature + z_offset(set, set->l), s->work->w0);
 }
 
 static NOINLINE bool sign(const signing *s, uint8_t *signature, const uint8_t mu[64],
@@ -140,28 +98,16 @@ static NOINLINE bool sign(const signing *s, uint8_t *signature, const uint8_t mu
 {
     const brisk_mldsa_set *set = s->set;
     scratch *work = s->work;
-    const keccak_job hash_commitment = {.function = BRISK_SHAKE256,
-                                        .head = mu,
-                                        .head_size = 64,
-                                        .tail = work->w1_bytes,
-                                        .tail_size = set->k * 32 * w1_bits(set),
-                                        .out = work->challenge_seed,
-                                        .wanted = set->challenge_bytes};
-    uint8_t input[128];
+    const keccak_job hash_commitment =
+        commitment_job(set, work->challenge_seed, mu, work->w1_bytes);
 
-    memcpy(input, s->signer->key, 32);
-    memcpy(input + 32, random, 32);
-    memcpy(input + 64, mu, 64);
-    brisk_keccak(s->level, BRISK_SHAKE256, work->mask_seed, 64, input, sizeof input);
+    derive_mask_seed(s->level, work->mask_seed, s->signer->key, random, mu);
     make_masks(s, 0, NULL);
-
     for (unsigned attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
         commit(s);
         make_masks(s, attempt + 1, &hash_commitment);
-        /* Public: part of the signature, or a hash of a commitment that stays hidden. */
-        brisk_declassify(work->challenge_seed, set->challenge_bytes);
-        brisk_mldsa_challenge(s->level, set, &work->challenge, work->challenge_seed);
-        if (respond(s)) {
+        make_challenge(s, &work->challenge, work->challenge_seed);
+        if (respond(s, work->w0)) {
             encode(s, signature);
             return true;
         }

@@ -32,13 +32,21 @@ static void keypair(const request *asked)
     make_keypair(asked);
 }
 
+static brisk_keccak_state hash;
+
+static const uint8_t *finish_mu(argument message)
+{
+    static uint8_t mu[BRISK_MLDSA_MU_BYTES];
+
+    brisk_keccak_absorb(&hash, message.data, message.size);
+    brisk_keccak_squeeze(&hash, mu, sizeof mu);
+    return mu;
+}
+
 /* `form` is a letter: "m" and a context; "h", a hash's arc and a context; "r" for raw; "u" for mu.
  */
 static const uint8_t *compute_mu(brisk_level level, argument form, argument message)
 {
-    static brisk_keccak_state hash;
-    static uint8_t mu[BRISK_MLDSA_MU_BYTES];
-
     if (form.data[0] == 'u')
         return message.data;
     if (form.data[0] == 'm')
@@ -49,9 +57,7 @@ static const uint8_t *compute_mu(brisk_level level, argument form, argument mess
                                  (uint8_t)(form.size - 2), form.data[1]);
     else
         brisk_mldsa_start_raw(level, &hash, (void *)verifier);
-    brisk_keccak_absorb(&hash, message.data, message.size);
-    brisk_keccak_squeeze(&hash, mu, sizeof mu);
-    return mu;
+    return finish_mu(message);
 }
 
 /* Answers with the verdict on the key, then any signature. */
@@ -98,6 +104,72 @@ static void verify(const request *asked)
     brisk_mldsa_expand_public(asked->level, set_of(asked), (void *)verifier, asked->in[1].data);
     answer_flag(brisk_mldsa_verify(asked->level, set_of(asked), asked->in[4].data, (void *)verifier,
                                    compute_mu(asked->level, asked->in[2], asked->in[3])));
+}
+
+/* The same requests for the small-memory entry points. */
+
+static const uint8_t *small_mu(brisk_level level, const uint8_t *tr, argument form,
+                               argument message)
+{
+    if (form.data[0] == 'u')
+        return message.data;
+    if (form.data[0] == 'm')
+        brisk_mldsa_small_start_message(level, &hash, tr, form.data + 1, (uint8_t)(form.size - 1));
+    else if (form.data[0] == 'h')
+        brisk_mldsa_small_start_digest(level, &hash, tr, form.data + 2, (uint8_t)(form.size - 2),
+                                       form.data[1]);
+    else
+        brisk_mldsa_small_start_raw(level, &hash, tr);
+    return finish_mu(message);
+}
+
+static uint8_t *make_small_keypair(const request *asked)
+{
+    const brisk_mldsa_set *set = set_of(asked);
+    uint8_t *public_key = answer(BRISK_MLDSA_PUBLIC_BYTES(set->k)),
+            *private_key = answer(BRISK_MLDSA_PRIVATE_BYTES(set->k));
+
+    brisk_mldsa_small_keypair(asked->level, set, public_key, private_key, asked->in[1].data);
+    return private_key;
+}
+
+static void small_keypair(const request *asked)
+{
+    make_small_keypair(asked);
+}
+
+/* Answers whether it failed, in the verdict's place. A last argument may say how many entries of
+ * the matrix to keep. */
+static void small_sign_with(const request *asked, const uint8_t *private_key)
+{
+    const brisk_mldsa_set *set = set_of(asked);
+    const size_t kept = asked->count > 5 ? asked->in[5].data[0] : BRISK_MLDSA_SMALL_KEPT(set->k);
+    uint8_t *failed = answer(1);
+
+    *failed = !brisk_mldsa_small_sign(
+        asked->level, set, answer(BRISK_MLDSA_SIGNATURE_BYTES(set->k)), private_key,
+        small_mu(asked->level, private_key + BRISK_MLDSA_TR_OFFSET, asked->in[2], asked->in[3]),
+        asked->in[4].data, kept);
+}
+
+static void small_sign(const request *asked)
+{
+    small_sign_with(asked, asked->in[1].data);
+}
+
+static void small_generate_and_sign(const request *asked)
+{
+    small_sign_with(asked, make_small_keypair(asked));
+}
+
+static void small_verify(const request *asked)
+{
+    uint8_t tr[BRISK_MLDSA_TR_BYTES];
+
+    brisk_mldsa_small_hash_key(asked->level, set_of(asked), tr, asked->in[1].data);
+    answer_flag(brisk_mldsa_small_verify(asked->level, set_of(asked), asked->in[4].data,
+                                         asked->in[1].data,
+                                         small_mu(asked->level, tr, asked->in[2], asked->in[3])));
 }
 
 static void read_coefficients(int32_t out[N], argument in)
@@ -166,5 +238,9 @@ const operation mldsa_operations[] = {
     {"mldsa_arithmetic", arithmetic},
     {"mldsa_rounding", rounding},
     {"mldsa_damaged_key", damaged_key},
+    {"small_mldsa_keypair", small_keypair},
+    {"small_mldsa_sign", small_sign},
+    {"small_mldsa_generate_and_sign", small_generate_and_sign},
+    {"small_mldsa_verify", small_verify},
     {NULL, NULL},
 };

@@ -87,4 +87,39 @@ bool brisk_mldsa_verify(brisk_level level, const brisk_mldsa_set *set, const uin
                         const brisk_mldsa_verifier *verifier,
                         const uint8_t mu[BRISK_MLDSA_MU_BYTES]);
 
+/* Small memory: the same bytes with no expanded key, workspace or static data. The matrix is
+ * made an entry at a time, in every call. */
+
+/* tr, the hash of a public key, which a private key holds too. */
+enum { BRISK_MLDSA_TR_BYTES = 64, BRISK_MLDSA_TR_OFFSET = 64 };
+void brisk_mldsa_small_hash_key(brisk_level level, const brisk_mldsa_set *set,
+                                uint8_t tr[BRISK_MLDSA_TR_BYTES], const uint8_t *public_key);
+
+void brisk_mldsa_small_keypair(brisk_level level, const brisk_mldsa_set *set, uint8_t *public_key,
+                               uint8_t *private_key, const uint8_t seed[BRISK_MLDSA_SEED_BYTES]);
+
+void brisk_mldsa_small_start_message(brisk_level level, brisk_keccak_state *hash,
+                                     const uint8_t tr[BRISK_MLDSA_TR_BYTES], const uint8_t *context,
+                                     uint8_t context_size);
+void brisk_mldsa_small_start_digest(brisk_level level, brisk_keccak_state *hash,
+                                    const uint8_t tr[BRISK_MLDSA_TR_BYTES], const uint8_t *context,
+                                    uint8_t context_size, uint8_t hash_arc);
+void brisk_mldsa_small_start_raw(brisk_level level, brisk_keccak_state *hash,
+                                 const uint8_t tr[BRISK_MLDSA_TR_BYTES]);
+
+/* The key is not checked: it comes from a keypair function, or passed brisk_mldsa_expand_private().
+ * `signature` holds secrets until the call returns, and overlaps no input.
+ *
+ * `kept` trades stack for speed: up to that many entries of the matrix, at 768 bytes each, are made
+ * once and not again in each attempt. On a Cortex-M4, signing takes under 11, 13 or 15 KB with
+ * none, and under 22.7, 32.8 or 43.1 KB with BRISK_MLDSA_SMALL_KEPT. */
+#define BRISK_MLDSA_SMALL_KEPT(k) ((k) == 4 ? 16 : (k) == 6 ? 26 : 37)
+bool brisk_mldsa_small_sign(brisk_level level, const brisk_mldsa_set *set, uint8_t *signature,
+                            const uint8_t *private_key, const uint8_t mu[BRISK_MLDSA_MU_BYTES],
+                            const uint8_t random[BRISK_MLDSA_RANDOM_BYTES], size_t kept);
+
+bool brisk_mldsa_small_verify(brisk_level level, const brisk_mldsa_set *set,
+                              const uint8_t *signature, const uint8_t *public_key,
+                              const uint8_t mu[BRISK_MLDSA_MU_BYTES]);
+
 #endif
