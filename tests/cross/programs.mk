@@ -3,8 +3,8 @@
 CROSS_DRIVER = $(DRIVER) $(call objects,tests/cross/main.c tests/cross/*windows.c)
 
 ifneq ($(filter arm-%,$(BARE_METAL)),)
-CROSS_DRIVER += $(call objects,examples/cortex-m4/start.c)
-$(BUILD)/cross-driver: private LINK += -nostartfiles --specs=rdimon.specs -T examples/cortex-m4/board.ld
+CROSS_DRIVER += $(BOARD_START)
+$(BUILD)/cross-driver: private LINK += $(BOARD_LINK)
 else ifneq ($(BARE_METAL),)
 CROSS_DRIVER += $(call objects,tests/cross/rv32_start.S)
 endif
@@ -15,6 +15,9 @@ $(BUILD)/cross-driver: $$(CROSS_DRIVER) $(BUILD)/libbrisk.a
 
 $(BUILD)/riscv-linux-driver: $$(CROSS_DRIVER) $(call objects,tests/cross/riscv_linux.c) $(BUILD)/libbrisk.a
 	$(LINK) -Wl,--wrap=syscall,--wrap=prctl $^ $(LDLIBS) -o $@
+
+$(BUILD)/faulty-firmware.elf: $(FIRMWARE) $(call objects,tests/drivers/faults/firmware.c) $(BUILD)/libbrisk.a
+	$(LINK) $(BOARD_LINK) -Wl,--wrap=brisk_mldsa_small_verify,--wrap=brisk_mlkem_small_decapsulate $^ -o $@
 
 $(BUILD)/window-plugin.so: $(call objects,tests/cross/plugin.c)
 	$(LINK) -shared $^ -o $@
