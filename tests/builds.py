@@ -47,6 +47,7 @@ VARIANTS = {
         "LDLIBS=-lc -lgcc",
     ],
     "cortex-m4": ["CC=arm-none-eabi-gcc", "CFLAGS=-O2 -mcpu=cortex-m4 -mthumb"],
+    "cortex-m4f": ["CC=arm-none-eabi-gcc", "CFLAGS=-Os -mcpu=cortex-m4 -mthumb -mfloat-abi=hard"],
     "powerpc": ["CC=powerpc-linux-gnu-gcc", "LDFLAGS=-static"],
     "1.1.1": [f"OPENSSL_PREFIX={TOOLS / 'openssl-1.1.1'}"],
     "sanitized-1.1.1": [f"CFLAGS={SANITIZE}", f"OPENSSL_PREFIX={TOOLS / 'openssl-1.1.1'}"],

@@ -29,7 +29,7 @@ class CrossTarget(Target):
         return self.level == "portable" or self.vector_bits == 256 or "zbb" in self.level
 
     def command(self, program, *options):
-        if self.variant == "cortex-m4":
+        if self.variant.startswith("cortex-m4"):
             return ["qemu-system-arm", *BOARD.split(), *options, "-kernel", program]
         if self.variant == "powerpc":
             return ["qemu-ppc", *options, program]

@@ -19,6 +19,9 @@ $(BUILD)/riscv-linux-driver: $$(CROSS_DRIVER) $(call objects,tests/cross/riscv_l
 $(BUILD)/faulty-firmware.elf: $(FIRMWARE) $(call objects,tests/drivers/faults/firmware.c) $(BUILD)/libbrisk.a
 	$(LINK) $(BOARD_LINK) -Wl,--wrap=brisk_mldsa_small_verify,--wrap=brisk_mlkem_small_decapsulate $^ -o $@
 
+$(BUILD)/cortex-m4-checks: $(BOARD_START) $(call objects,tests/cross/cortex-m4/*.c) $(BUILD)/libbrisk.a
+	$(LINK) $(BOARD_LINK) $^ -o $@
+
 $(BUILD)/window-plugin.so: $(call objects,tests/cross/plugin.c)
 	$(LINK) -shared $^ -o $@
 
