@@ -100,12 +100,18 @@ static NOINLINE bool sign(const signing *s, uint8_t *signature, const uint8_t mu
     scratch *work = s->work;
     const keccak_job hash_commitment =
         commitment_job(set, work->challenge_seed, mu, work->w1_bytes);
+    /* The last masks made ahead are wasted, which pays only where lanes would be idle. */
+    const bool works_ahead = keccak_backend_at(s->level)->lanes > 1;
 
     derive_mask_seed(s->level, work->mask_seed, s->signer->key, random, mu);
-    make_masks(s, 0, NULL);
     for (unsigned attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
+        if (attempt == 0 || !works_ahead)
+            make_masks(s, attempt, NULL);
         commit(s);
-        make_masks(s, attempt + 1, &hash_commitment);
+        if (works_ahead)
+            make_masks(s, attempt + 1, &hash_commitment);
+        else
+            brisk_keccak_run(s->level, &hash_commitment);
         make_challenge(s, &work->challenge, work->challenge_seed);
         if (respond(s, work->w0)) {
             encode(s, signature);
