@@ -8,6 +8,7 @@ import pytest
 from tests import test_cross
 from tests.builds import ROOT, built
 from tests.cross.platforms import CrossTarget
+from tests.cross.windows import GROUPS
 from tests.driver import flag
 from tests.test_cross import binutil, leaks
 
@@ -29,7 +30,7 @@ def test_the_hard_float_build_passes_its_self_tests():
     target.check([((f"{scheme}_self_test",), [flag(True)]) for scheme in SCHEMES])
 
 
-@pytest.mark.parametrize("group", ["keccak", *SCHEMES])
+@pytest.mark.parametrize("group", GROUPS)
 def test_the_hard_float_build_leaks_nothing(group):
     assert leaks(CrossTarget("cortex-m4", HARD_FLOAT), group) == set()
 

@@ -101,4 +101,8 @@ WINDOW_GROUP(aigis)
     bytes_and_noise(aigis_backend_at(level));
     operations(level, &brisk_aigis2, "Aigis-enc-2", "small Aigis-enc-2");
     operations(level, &brisk_aigis4, "Aigis-enc-4", "small Aigis-enc-4");
+    if (level != BRISK_CORTEX_M4)
+        return;
+    operations(level, &brisk_aigis1, "Aigis-enc-1", "small Aigis-enc-1");
+    operations(level, &brisk_aigis3, "Aigis-enc-3", "small Aigis-enc-3");
 }
