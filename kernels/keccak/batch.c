@@ -24,9 +24,9 @@ INLINE size_t absorb_words(const keccak_backend *backend, uint64_t *words, size_
 }
 
 /* True if that was the last block. */
-static bool absorb_block(const keccak_backend *backend, keccak_job *job, uint64_t *words)
+static bool absorb_block(const keccak_backend *backend, keccak_job *job, uint64_t *words, size_t stride)
 {
-    size_t rate = keccak_rate(job->function) / 8, stride = lane_count(backend);
+    size_t rate = keccak_rate(job->function) / 8;
     size_t used = absorb_words(backend, words, stride, rate, &job->head, &job->head_size);
 
     used += absorb_words(backend, words + used * stride, stride, rate - used, &job->tail,
@@ -39,38 +39,37 @@ static bool absorb_block(const keccak_backend *backend, keccak_job *job, uint64_
     return used < rate || (job->is_prefix && job->head_size + job->tail_size == 0);
 }
 
-/* Copies `size` bytes of lane i's output, from `block` if the back end has put them there. */
-INLINE void read_lane(const keccak_batch *batch, size_t i, const keccak_block *block, uint8_t *out,
-                      size_t size)
+/* True once the job has all that it wants. `is_read` says that `block` already holds the output. */
+INLINE bool deliver_block(const keccak_backend *backend, struct keccak_lane *lane,
+                          const uint64_t *words, size_t stride, keccak_block *block, bool is_read)
 {
-    const keccak_backend *backend = batch->backend;
-
-    if (backend->read_lanes == NULL)
-        read_words(backend, out, batch->states + i, lane_count(backend), size / 8);
-    else if (out != block->bytes)
-        memcpy(out, block->bytes, size);
-}
-
-/* True once the job has all that it wants. */
-static bool deliver_block(keccak_batch *batch, size_t i, keccak_block *block)
-{
-    struct keccak_lane *lane = &batch->lanes[i];
     const keccak_job *job = &lane->job;
+    const size_t rate = keccak_rate(job->function);
 
     if (job->is_prefix) {
-        copy_state(job->out, 1, batch->states + i, lane_count(batch->backend));
+        copy_state(job->out, 1, words, stride);
         return true;
     }
     if (job->sampler != NULL) {
-        read_lane(batch, i, block, block->bytes, keccak_rate(job->function));
+        if (!is_read)
+            read_words(backend, block->bytes, words, stride, rate / 8);
         lane->filled = job->sampler(job->out, lane->filled, block->bytes);
     } else {
-        size_t size = min_size(keccak_rate(job->function), job->wanted - lane->filled);
+        uint8_t *out = (uint8_t *)job->out + lane->filled;
+        size_t size = min_size(rate, job->wanted - lane->filled);
 
-        read_lane(batch, i, block, (uint8_t *)job->out + lane->filled, size);
+        if (is_read)
+            memcpy(out, block->bytes, size);
+        else
+            read_words(backend, out, words, stride, size / 8);
         lane->filled += size;
     }
     return lane->filled == job->wanted;
+}
+
+INLINE void pad_block(keccak_block *block, const keccak_job *job)
+{
+    memset(block->bytes + keccak_rate(job->function), 0xff, 64);
 }
 
 /* Of a set that is not empty. Some processors would call a routine to count the zeros. */
@@ -88,24 +87,41 @@ INLINE unsigned lowest_lane(unsigned lanes)
 /* All blocks are written before any is read, since a load that spans two recent stores stalls. */
 static NOINLINE void squeeze(keccak_batch *batch)
 {
+    const keccak_backend *backend = batch->backend;
+    const bool is_read = backend->read_lanes != NULL;
     keccak_block blocks[KECCAK_MAX_LANES];
 
-    if (batch->backend->read_lanes != NULL)
-        batch->backend->read_lanes(blocks, batch->states);
+    if (is_read)
+        backend->read_lanes(blocks, batch->states);
     EACH_LANE_IN (batch->squeezing)
-        memset(blocks[i].bytes + keccak_rate(batch->lanes[i].job.function), 0xff, 64);
+        pad_block(&blocks[i], &batch->lanes[i].job);
     EACH_LANE_IN (batch->squeezing)
-        batch->busy &= ~((unsigned)deliver_block(batch, i, &blocks[i]) << i);
+        batch->busy &= ~((unsigned)deliver_block(backend, &batch->lanes[i], batch->states + i,
+                                                 lane_count(backend), &blocks[i], is_read)
+                         << i);
     batch->squeezing &= batch->busy;
 }
 
-static NOINLINE void permute_alone(const keccak_backend *backend, uint64_t *words)
+/* Takes the only job out of the lanes, and runs it to its end. */
+static NOINLINE void finish_alone(keccak_batch *batch)
 {
-    uint64_t alone[KECCAK_WORDS];
+    const keccak_backend *backend = batch->backend;
+    const size_t i = lowest_lane(batch->busy);
+    struct keccak_lane *lane = &batch->lanes[i];
+    uint64_t words[KECCAK_WORDS];
+    keccak_block block;
 
-    copy_state(alone, 1, words, backend->lanes);
-    backend->permute(alone);
-    copy_state(words, backend->lanes, alone, 1);
+    if (batch->fresh & batch->busy)
+        clear_state(words, 1);
+    else
+        copy_state(words, 1, batch->states + i, backend->lanes);
+    while (batch->squeezing == 0 && !absorb_block(backend, &lane->job, words, 1))
+        backend->permute(words);
+    pad_block(&block, &lane->job);
+    do
+        backend->permute(words);
+    while (!deliver_block(backend, lane, words, 1, &block, false));
+    batch->busy = batch->squeezing = 0;
 }
 
 static void permute_busy_lanes(keccak_batch *batch)
@@ -114,9 +130,7 @@ static void permute_busy_lanes(keccak_batch *batch)
     const size_t lanes = lane_count(backend), first = lowest_lane(batch->busy);
     const unsigned others = lanes > 1 ? batch->busy & (batch->busy - 1) : 0;
 
-    if (lanes > 1 && others == 0 && backend->prefers_single)
-        permute_alone(backend, batch->states + first);
-    else if (others != 0 && (others & (others - 1)) == 0 && backend->permute_pair != NULL)
+    if (others != 0 && (others & (others - 1)) == 0 && backend->permute_pair != NULL)
         backend->permute_pair(batch->states + first, 8 * (lowest_lane(others) - first), 8 * lanes);
     else
         backend->permute_lanes(batch->states);
@@ -141,7 +155,7 @@ static void step(keccak_batch *batch)
         clear_fresh_lanes(batch);
     EACH_LANE_IN (batch->busy & ~batch->squeezing)
         batch->squeezing |=
-            (unsigned)absorb_block(batch->backend, &batch->lanes[i].job, batch->states + i) << i;
+            (unsigned)absorb_block(batch->backend, &batch->lanes[i].job, batch->states + i, lane_count(batch->backend)) << i;
     permute_busy_lanes(batch);
     if (batch->squeezing != 0)
         squeeze(batch);
@@ -163,6 +177,12 @@ unsigned brisk_keccak_add(keccak_batch *batch, const keccak_job *job)
 
 void brisk_keccak_wait(keccak_batch *batch, unsigned ticket)
 {
-    while (batch->busy & ticket)
-        step(batch);
+    const bool prefers_single = lane_count(batch->backend) > 1 && batch->backend->prefers_single;
+
+    while (batch->busy & ticket) {
+        if (prefers_single && (batch->busy & (batch->busy - 1)) == 0)
+            finish_alone(batch);
+        else
+            step(batch);
+    }
 }
