@@ -16,33 +16,43 @@ INLINE word rotate_left(word value, unsigned bits)
     return value << bits | value >> (64 - bits);
 }
 
-INLINE void keccak_round(word *restrict out, const word *restrict in, uint64_t constant)
+/* What theta adds to each column, from the columns' parities. */
+INLINE void theta_terms(word theta[5], const word parity[5])
+{
+    UNROLLED_FOR (int x = 0; x < 5; x++)
+        theta[x] = IN_ORDER(parity[(x + 4) % 5] ^ rotate_left(parity[(x + 1) % 5], 1));
+}
+
+/* Row y of a round's result. */
+INLINE void next_row(word out[5], const word *in, const word theta[5], int y, uint64_t constant)
 {
     static const uint8_t rotations[KECCAK_WORDS] = {0,  1, 62, 28, 27, 36, 44, 6,  55,
                                                     20, 3, 10, 43, 25, 39, 41, 45, 15,
                                                     21, 8, 18, 2,  61, 56, 14};
+    word row[5];
+
+    /* Rho and pi: (x, y) comes from (x + 3y, x). */
+    UNROLLED_FOR (int x = 0; x < 5; x++) {
+        int column = (x + 3 * y) % 5, from = column + 5 * x;
+        row[x] = IN_ORDER(rotate_left(in[from] ^ theta[column], rotations[from]));
+    }
+    UNROLLED_FOR (int x = 0; x < 5; x++)
+        out[x] = XOR_AND_NOT(row[x], row[(x + 1) % 5], row[(x + 2) % 5]);
+    if (y == 0)
+        out[0] = IN_ORDER(out[0] ^ constant);
+}
+
+INLINE void keccak_round(word *restrict out, const word *restrict in, uint64_t constant)
+{
     word parity[5], theta[5];
 
     UNROLLED_FOR (int x = 0; x < 5; x++)
         parity[x] = XOR3(in[x], in[x + 5], in[x + 10]);
     UNROLLED_FOR (int x = 0; x < 5; x++)
         parity[x] = XOR3(parity[x], in[x + 15], in[x + 20]);
-    UNROLLED_FOR (int x = 0; x < 5; x++)
-        theta[x] = IN_ORDER(parity[(x + 4) % 5] ^ rotate_left(parity[(x + 1) % 5], 1));
-
-    UNROLLED_FOR (int y = 0; y < 5; y++) {
-        word row[5];
-
-        /* Rho and pi: (x, y) comes from (x + 3y, x). */
-        UNROLLED_FOR (int x = 0; x < 5; x++) {
-            int column = (x + 3 * y) % 5, from = column + 5 * x;
-            row[x] = IN_ORDER(rotate_left(in[from] ^ theta[column], rotations[from]));
-        }
-        UNROLLED_FOR (int x = 0; x < 5; x++)
-            out[x + 5 * y] = XOR_AND_NOT(row[x], row[(x + 1) % 5], row[(x + 2) % 5]);
-        if (y == 0)
-            out[0] = IN_ORDER(out[0] ^ constant);
-    }
+    theta_terms(theta, parity);
+    UNROLLED_FOR (int y = 0; y < 5; y++)
+        next_row(&out[5 * y], in, theta, y, constant);
 }
 
 INLINE void keccak_f1600(word state[KECCAK_WORDS])
