@@ -9,7 +9,12 @@
  *
  * Eight vectors at a time stay in registers. Once partners share a vector, exchanges between two
  * vectors separate them again, which leaves the butterflies in order. The last layer pairs
- * coefficients four bytes apart. Input and output are both in the standard's order. */
+ * coefficients four bytes apart, or half a vector apart if the scheme defines ENDS_AT_HALVES as 1.
+ * Input and output are both in the standard's order. */
+
+#ifndef ENDS_AT_HALVES
+#define ENDS_AT_HALVES 0
+#endif
 
 enum { HELD = 8, HELD_COEFFICIENTS = HELD * LANES };
 
@@ -69,6 +74,20 @@ enum {
     WITHIN_LAYERS = VECTOR_BYTES == 64 ? 4 : 3,
 };
 
+/* The last layer pairs chunks of 4 << LAST_WITHIN bytes. */
+enum { LAST_WITHIN = ENDS_AT_HALVES ? WITHIN_LAYERS - 1 : 0 };
+
+/* From the last layer's order to the standard's, or with `inverse` the other way. */
+INLINE void reorder(i32v *a, i32v *b, bool inverse)
+{
+    if (ENDS_AT_HALVES)
+        exchange(a, b, VECTOR_BYTES / 2);
+    else if (inverse)
+        deinterleave32(a, b);
+    else
+        interleave32(a, b);
+}
+
 /* `out` may be `in`, here and below. */
 INLINE void forward_transform(coefficient *out, const coefficient *in)
 {
@@ -83,12 +102,12 @@ INLINE void forward_transform(coefficient *out, const coefficient *in)
             v[i] = load32(in + start + i * LANES);
         UNROLLED_FOR (int n = ACROSS_LAYERS - 1; n >= 0; n--)
             layer_across(butterfly, v, start, 1U << n);
-        UNROLLED_FOR (int n = WITHIN_LAYERS - 1; n >= 0; n--) {
+        UNROLLED_FOR (int n = WITHIN_LAYERS - 1; n >= LAST_WITHIN; n--) {
             exchange_pairs(v, 4U << n);
             layer_within(butterfly, v, start, 4U << n);
         }
         UNROLLED_FOR (size_t i = 0; i < HELD; i += 2) {
-            interleave32(&v[i], &v[i + 1]);
+            reorder(&v[i], &v[i + 1], false);
             store32(out + start + i * LANES, v[i]);
             store32(out + start + (i + 1) * LANES, v[i + 1]);
         }
@@ -103,9 +122,9 @@ INLINE void inverse_transform(coefficient *out, const coefficient *in)
         UNROLLED_FOR (size_t i = 0; i < HELD; i += 2) {
             v[i] = load32(in + start + i * LANES);
             v[i + 1] = load32(in + start + (i + 1) * LANES);
-            deinterleave32(&v[i], &v[i + 1]);
+            reorder(&v[i], &v[i + 1], true);
         }
-        UNROLLED_FOR (int n = 0; n < WITHIN_LAYERS; n++) {
+        UNROLLED_FOR (int n = LAST_WITHIN; n < WITHIN_LAYERS; n++) {
             layer_within(inverse_butterfly, v, start, 4U << n);
             exchange_pairs(v, 4U << n);
         }

@@ -22,7 +22,6 @@ _Static_assert(Q > 2 * LARGEST_SUM, "a residue determines the sum");
 enum {
     Q_INVERSE = -41877759,    /* mod R */
     INVERSE_SCALE = -8389379, /* R / 64 mod Q */
-    BARRETT = 1431641145,     /* 2^55 / Q, rounded */
 };
 
 typedef struct {

@@ -4,16 +4,26 @@
 typedef int32_t coefficient;
 enum { LANES = VECTOR_BYTES / sizeof(coefficient) };
 
+enum {
+    ROUGH_BARRETT = 21845, /* 2^39 / Q, rounded */
+    SCALED_LAST_ZETA = -5459434, /* INVERSE_SCALE times the fourth root of unity */
+};
+
 #include "lattice/multiply32.h"
 #include "lattice/packing.h"
 
-/* The quotient is right to 2^-22, and LARGEST_SUM / Q is further than that from a half. */
+/* Out: in (-Q / 8, 9Q / 8), for any input. */
+INLINE i32v reduced(i32v a)
+{
+    i32v estimate = (i32v)mul_high16((i16v)a, (i16v)constant(ROUGH_BARRETT << 16)) >> (16 + 7);
+
+    return (i32v)((u32v)a - (u32v)estimate * (u32v)constant(Q));
+}
+
+/* In: in (-Q / 2, 3Q / 2). */
 INLINE i32v centered(i32v a)
 {
-    const i32v reciprocal = constant(BARRETT);
-    i32v estimate = high_halves(mul_even32(a, reciprocal), mul_even32(odd_lanes(a), reciprocal));
-
-    return a - ((estimate + (1 << 22)) >> 23) * constant(Q);
+    return a - ((Q / 2 - a) >> 31 & Q);
 }
 
 INLINE i32v twiddle(i32v a, const twiddle_row *row, size_t first)
@@ -22,33 +32,30 @@ INLINE i32v twiddle(i32v a, const twiddle_row *row, size_t first)
     return multiply(a, load32(row->value + first), quotient, quotient);
 }
 
-/* Each layer adds less than 1.03Q to the bound. The walk has eight; the last two do nothing. */
+/* Each layer adds less than 1.03Q to the bound. */
 INLINE void butterfly(i32v *a, i32v *b, int layer, size_t first)
 {
-    if (layer >= LAYERS)
-        return;
     i32v t = twiddle(*b, &brisk_saber_twiddles[0][layer], first);
 
     *b = *a - t;
     *a += t;
 }
 
-/* The first layer scales too, which brings everything below 1.04Q. Five doublings then fit. */
+/* A lane holds 85Q, and the third layer's sums reach 48Q. The last layer scales too. */
 INLINE void inverse_butterfly(i32v *a, i32v *b, int layer, size_t first)
 {
-    if (layer >= LAYERS)
-        return;
     i32v sum = *a + *b, difference = *b - *a;
 
-    if (layer == LAYERS - 1) {
-        sum = multiply_by(sum, INVERSE_SCALE);
-        difference = multiply_by(difference, INVERSE_SCALE);
+    if (layer == 0) {
+        *a = centered(multiply_by(sum, INVERSE_SCALE));
+        *b = centered(multiply_by(difference, SCALED_LAST_ZETA));
+    } else {
+        *a = layer == LAYERS - 3 ? reduced(sum) : sum;
+        *b = twiddle(difference, &brisk_saber_twiddles[1][layer], first);
     }
-    difference = twiddle(difference, &brisk_saber_twiddles[1][layer], first);
-    *a = layer == 0 ? centered(sum) : sum;
-    *b = layer == 0 ? centered(difference) : difference;
 }
 
+#define ENDS_AT_HALVES 1
 #include "lattice/ntt.h"
 
 static void ntt(poly_ntt *out, const poly *in)

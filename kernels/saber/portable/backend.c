@@ -1,6 +1,8 @@
 #include "saber/backend.h"
 #include "lattice/bit_string.h"
 
+enum { BARRETT = 1431641145 }; /* 2^55 / Q, rounded */
+
 /* a / R mod Q. Out: magnitude at most |a| / R + Q / 2. */
 INLINE int32_t montgomery_reduce(int64_t a)
 {
