@@ -66,8 +66,8 @@ class PlantardPass(ScalarPass):
     """Improved Plantard multiplication, for coefficients of l bits in registers of at least 2l.
 
     With p = a b / q mod 2^2l, the high half of (p + c) q is -a b / 2^2l mod q if a b + c q lies in
-    [0, 2^2l). So p needs no shift, and an `a` that cannot be negative needs no offset c. The forward
-    transform adds a multiple of q to its input, which keeps all that it multiplies positive.
+    [0, 2^2l). So p needs no shift, and an `a` that cannot be negative needs no offset c. The
+    forward transform adds a multiple of q to its input, which keeps all that it multiplies positive.
     """
 
     offset = 0
@@ -90,7 +90,8 @@ class PlantardPass(ScalarPass):
         if taken.low < 0:
             self.emit(f"add{narrow}", out, out, OFFSET)
         self.emit("mulh", out, out, self.q_register)
-        assert -self.offset <= taken.low and (taken.high + self.offset) * q < 2**self.constant_bits
+        assert -self.offset <= taken.low
+        assert (taken.high + self.offset) * q < 2**self.constant_bits
         assert taken.low >= 0 or OFFSET not in self.ranges
         self.ranges[out] = Range(-(q + 1) // 2, q // 2)
 

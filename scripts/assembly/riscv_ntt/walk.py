@@ -1,8 +1,8 @@
 """The order of the butterflies, and the range of every value on the way.
 
 A polynomial is a 16 by 16 matrix. One pass runs the first four layers down each column, and another
-the rest along each row, with all 16 values in registers. A scalar pass takes a column or row in each
-turn of its loop, and a vector pass one in each lane.
+the rest along each row, with all 16 values in registers. A scalar pass takes a column or row in
+each turn of its loop, and a vector pass one in each lane.
 """
 
 from abc import ABC, abstractmethod
@@ -103,7 +103,7 @@ class Pass(ABC):
         return value, signed(value * pow(q, -1, r), r)
 
     def multiply(self, out: str, a: str, factor: Factor, home: str, spare: str) -> None:
-        """By Montgomery's method. `out` and `a` are each `home` or `spare`; both are overwritten."""
+        """By Montgomery's method. Overwrites `home` and `spare`; `out` and `a` are among them."""
         value, companion = self.twiddle(factor)
         halves = [("mul", spare, a, companion), ("mulh", home, a, value)]
         for half in halves if a == home else reversed(halves):
@@ -120,7 +120,8 @@ class Pass(ABC):
                 return registers
         registers = next(self.twiddle_registers)
         self.loaded[registers] = factor
-        for register, entry in zip(registers, zip(*map(self.forms, factor)), strict=True):
+        entries = zip(*map(self.forms, factor), strict=True)
+        for register, entry in zip(registers, entries, strict=True):
             self.load_constant(register)
             self.table.append(entry)
         return registers
