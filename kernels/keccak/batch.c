@@ -24,7 +24,8 @@ INLINE size_t absorb_words(const keccak_backend *backend, uint64_t *words, size_
 }
 
 /* True if that was the last block. */
-static bool absorb_block(const keccak_backend *backend, keccak_job *job, uint64_t *words, size_t stride)
+static bool absorb_block(const keccak_backend *backend, keccak_job *job, uint64_t *words,
+                         size_t stride)
 {
     size_t rate = keccak_rate(job->function) / 8;
     size_t used = absorb_words(backend, words, stride, rate, &job->head, &job->head_size);
@@ -69,7 +70,8 @@ INLINE bool deliver_block(const keccak_backend *backend, struct keccak_lane *lan
 
 INLINE void pad_block(keccak_block *block, const keccak_job *job)
 {
-    memset(block->bytes + keccak_rate(job->function), 0xff, 64);
+    if (job->sampler != NULL)
+        memset(block->bytes + keccak_rate(job->function), 0xff, 64);
 }
 
 /* Of a set that is not empty. Some processors would call a routine to count the zeros. */
@@ -154,8 +156,9 @@ static void step(keccak_batch *batch)
     if (batch->fresh != 0)
         clear_fresh_lanes(batch);
     EACH_LANE_IN (batch->busy & ~batch->squeezing)
-        batch->squeezing |=
-            (unsigned)absorb_block(batch->backend, &batch->lanes[i].job, batch->states + i, lane_count(batch->backend)) << i;
+        batch->squeezing |= (unsigned)absorb_block(batch->backend, &batch->lanes[i].job,
+                                                   batch->states + i, lane_count(batch->backend))
+                            << i;
     permute_busy_lanes(batch);
     if (batch->squeezing != 0)
         squeeze(batch);

@@ -12,14 +12,28 @@ INLINE bool has_own_form(const keccak_backend *backend)
     return sizeof(size_t) < 8 && backend->xor_words != NULL;
 }
 
+INLINE void xor_plain(uint64_t *words, size_t stride, const uint8_t *bytes, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        words[i * stride] ^= load_le64(bytes + 8 * i);
+}
+
+INLINE void read_plain(uint8_t *bytes, const uint64_t *words, size_t stride, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        store_le64(bytes + 8 * i, words[i * stride]);
+}
+
+/* This and read_words() test the alignment once, rather than for each word. */
 INLINE void xor_words(const keccak_backend *backend, uint64_t *words, size_t stride,
                       const uint8_t *bytes, size_t count)
 {
     if (has_own_form(backend))
         backend->xor_words(words, bytes, count);
+    else if (is_aligned(bytes))
+        xor_plain(words, stride, __builtin_assume_aligned(bytes, FAST_ALIGNMENT), count);
     else
-        for (size_t i = 0; i < count; i++)
-            words[i * stride] ^= load_le64(bytes + 8 * i);
+        xor_plain(words, stride, bytes, count);
 }
 
 INLINE void xor_word(const keccak_backend *backend, uint64_t *word, uint64_t value)
@@ -35,9 +49,10 @@ INLINE void read_words(const keccak_backend *backend, uint8_t *bytes, const uint
 {
     if (has_own_form(backend))
         backend->read_words(bytes, words, count);
+    else if (is_aligned(bytes))
+        read_plain(__builtin_assume_aligned(bytes, FAST_ALIGNMENT), words, stride, count);
     else
-        for (size_t i = 0; i < count; i++)
-            store_le64(bytes + 8 * i, words[i * stride]);
+        read_plain(bytes, words, stride, count);
 }
 
 /* Volatile, since a call of memset would cost more. */

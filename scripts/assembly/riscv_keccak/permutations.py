@@ -137,12 +137,14 @@ def legal_vector_round(holders: Mapping[int, str]) -> Iterator[list[str]]:
     """Each line, after any that it needs. A long shift's amount is in its holder, or in SHIFT."""
     in_shift = None
     for line in vector_round():
+        amount = long_shift(line)
+        if amount is None:
+            yield [line]
+            continue
         setup = []
-        if amount := long_shift(line):
-            line = re.sub(r"\.vi (.*) \d+", rf".vx \1 {holders.get(amount, SHIFT)}", line)
-            if amount not in holders and amount != in_shift:
-                setup, in_shift = [f"li {SHIFT}, {amount}"], amount
-        yield [*setup, line]
+        if amount not in holders and amount != in_shift:
+            setup, in_shift = [f"li {SHIFT}, {amount}"], amount
+        yield [*setup, re.sub(r"\.vi (.*) \d+", rf".vx \1 {holders.get(amount, SHIFT)}", line)]
 
 
 def load_vectors(words: str, gap: str, stride: str) -> list[str]:
