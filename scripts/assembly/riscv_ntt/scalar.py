@@ -67,7 +67,7 @@ class PlantardPass(ScalarPass):
 
     With p = a b / q mod 2^2l, the high half of (p + c) q is -a b / 2^2l mod q if a b + c q lies in
     [0, 2^2l). So p needs no shift, and an `a` that cannot be negative needs no offset c. The
-    forward transform adds a multiple of q to its input, which keeps all that it multiplies positive.
+    forward transform adds a multiple of q to its input, so all that it multiplies is positive.
     """
 
     offset = 0
