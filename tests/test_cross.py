@@ -45,8 +45,10 @@ def binutil(platform, name, *arguments):
     return subprocess.check_output([tool, *arguments, built("libbrisk.a", platform)], text=True)
 
 
-# Instructions of all the platforms, and the compiler's routines.
-DIVISION = re.compile(r"\s(v?[suf]?(div|rem)[uwd]*(\.\w+)?\s|__\w*(div|mod)\w*$)", re.MULTILINE)
+# Instructions of all the platforms, and the compiler's routines, which PowerPC calls at an offset.
+DIVISION = re.compile(
+    r"\s(v?[suf]?(div|rem)[uwd]*(\.\w+)?\s|__\w*(div|mod)\w*(\+0x8000)?$)", re.MULTILINE
+)
 
 
 @pytest.mark.parametrize("platform", LEVELS)
