@@ -20,7 +20,16 @@ PROOFS: dict[str, Proof] = {
 
 
 # The quick form leaves out variants of a proof that it keeps.
-VARIANTS = ("-over-", "look_up-wide", "dot-1", "dot-2", "dot-3", "aigis/avx2")
+VARIANTS = (
+    "-over-",
+    "look_up-wide",
+    "dot-1",
+    "dot-2",
+    "dot-3",
+    "aigis/avx2",
+    "saber/portable",
+    "saber/avx2/dot",
+)
 QUICK = [name for name in PROOFS if not any(word in name for word in VARIANTS)]
 
 

@@ -17,7 +17,7 @@ from proofs.toolchain import LEVELS
 from proofs.words import Word, from_cells
 
 N = 256
-REDUCTIONS = ("multiply", "montgomery_reduce", "centered")
+REDUCTIONS = ("multiply", "montgomery_reduce", "centered", "reduced")
 
 
 @dataclass(frozen=True)
@@ -30,9 +30,10 @@ class Ring:
     transformed: int  # magnitudes are below these: out of the NTT, and into and out of its inverse
     inverse_takes: int
     inverse_gives: int
+    forward_takes: int | None = None  # if not q
 
     def root(self, i: int) -> int:
-        """The transform's entry i is a residue mod X - root, or mod X^2 - root in ML-KEM."""
+        """The transform's entry i is a residue mod X^n - root, where n is 256 / 2^layers."""
         return pow(self.zeta, 2 * int(f"{i:0{self.layers}b}"[::-1], 2) + 1, self.q)
 
     def polynomial(self, machine: Machine, low: int, high: int) -> list[Number]:
@@ -61,6 +62,10 @@ MLKEM = Ring("mlkem", 3329, 17, 7, 16, 8 * 3329, 4 * 3329, 7 * 3329)
 AIGIS = Ring("aigis", 7681, 62, 8, 16, 3 * 7681, 4 * 7681, 3 * 7681)
 # Below q - 2^21, a coefficient is exact if its class has a member below 2^21.
 MLDSA = Ring("mldsa", 8380417, 1753, 8, 32, 10 * 8380417, 8380417, 8380417 - 2**21)
+# Likewise: no other residue of the largest sum is as small as this.
+SABER = Ring(
+    "saber", 25166081, 14966334, 6, 32, 7 * 25166081, 6 * 25166081, 25166081 - 12 * 2**20, 4097
+)
 
 
 def name_around_reductions(machine: Machine) -> None:
@@ -91,7 +96,8 @@ def name_around_reductions(machine: Machine) -> None:
 
 def forward(ring: Ring, machine: Machine) -> None:
     name_around_reductions(machine)
-    f, out, step = ring.below(machine, ring.q), ring.empty(), N >> ring.layers
+    f = ring.below(machine, ring.forward_takes or ring.q)
+    out, step = ring.empty(), N >> ring.layers
     machine.record("ntt", out, ring.stored(f))
     expected = [
         combine((pow(root, j, ring.q), x) for j, x in enumerate(f[part::step]))
@@ -141,6 +147,25 @@ def mlkem_rescale(machine: Machine) -> None:
     ring.require(machine, out, expected, 0, ring.q - 1)
 
 
+def saber_dot(machine: Machine) -> None:
+    """The most terms that a sum has."""
+    ring, count = SABER, 4
+    name_around_reductions(machine)
+    a, b = ([ring.below(machine, ring.transformed) for _ in range(count)] for _ in "ab")
+    out, scale = ring.empty(), pow(2**32, -1, ring.q)
+    machine.record("dot", out, ring.stored(*a), 1, ring.stored(*b), count)
+    expected = [
+        sum(
+            scale * (ring.root(at // 4) if j > i else 1) % ring.q * x[at + j] * y[at + (i - j) % 4]
+            for x, y in zip(a, b, strict=True)
+            for j in range(4)
+        )
+        for at in range(0, N, 4)
+        for i in range(4)
+    ]
+    ring.require(machine, out, expected, 1 - ring.inverse_takes, ring.inverse_takes - 1)
+
+
 def mldsa_dot(count: int, machine: Machine) -> None:
     """The last a is the one that may be unreduced; the terms are treated alike."""
     ring = MLDSA
@@ -175,8 +200,8 @@ def montgomery(ring: Ring, machine: Machine) -> None:
 
 
 def proofs() -> Iterator[Symbolic]:
-    for ring in (MLKEM, MLDSA, AIGIS):
-        for level in LEVELS[:2] if ring is AIGIS else LEVELS:
+    for ring in (MLKEM, MLDSA, AIGIS, SABER):
+        for level in LEVELS[:2] if ring in (AIGIS, SABER) else LEVELS:
             bodies: dict[str, Callable[[Machine], None]]
             bodies = {"ntt": partial(forward, ring), "inverse_ntt": partial(inverse, ring)}
             if level == "portable":
@@ -184,6 +209,8 @@ def proofs() -> Iterator[Symbolic]:
             if ring is MLKEM:
                 bodies |= {f"dot-{k}": partial(mlkem_dot, k) for k in (2, 3, 4)}
                 bodies["rescale_and_add"] = mlkem_rescale
+            if ring is SABER:
+                bodies["dot-4"] = saber_dot
             if ring is MLDSA:
                 bodies |= {f"dot-{count}": partial(mldsa_dot, count) for count in (1, 8)}
                 bodies["centered"] = mldsa_centered

@@ -5,14 +5,14 @@ typedef int32_t coefficient;
 enum { LANES = VECTOR_BYTES / sizeof(coefficient) };
 
 enum {
-    ROUGH_BARRETT = 21845, /* 2^39 / Q, rounded */
+    ROUGH_BARRETT = 21845,       /* 2^39 / Q, rounded */
     SCALED_LAST_ZETA = -5459434, /* INVERSE_SCALE times the fourth root of unity */
 };
 
 #include "lattice/multiply32.h"
 #include "lattice/packing.h"
 
-/* Out: in (-Q / 8, 9Q / 8), for any input. */
+/* From the top 16 bits. Out: in (-Q / 8, 9Q / 8), for any input. */
 INLINE i32v reduced(i32v a)
 {
     i32v estimate = (i32v)mul_high16((i16v)a, (i16v)constant(ROUGH_BARRETT << 16)) >> (16 + 7);
@@ -71,12 +71,12 @@ static void inverse_ntt(poly *out, const poly_ntt *in)
 /* Moves the 64-bit lanes of each half of a vector, and fills with zeros. */
 INLINE u64v lanes_up(u64v a)
 {
-    return (u64v)_mm256_bslli_epi128((__m256i)a, 8);
+    return SHUFFLE(u64v, a, (u64v){0}, 4, 0, 6, 2);
 }
 
 INLINE u64v lanes_down(u64v a)
 {
-    return (u64v)_mm256_bsrli_epi128((__m256i)a, 8);
+    return SHUFFLE(u64v, a, (u64v){0}, 1, 5, 3, 7);
 }
 
 /* The numerator of (low + gamma high) / R. */
@@ -91,8 +91,8 @@ INLINE u64v wrapped(u64v low, u64v high, i32v gamma)
 INLINE void dot_of(poly_ntt *out, const poly_ntt *a, size_t stride, const poly_ntt *b, size_t count)
 {
     for (size_t i = 0; i < N; i += LANES) {
-        const i32v gamma = (i32v)_mm256_sign_epi32(
-            _mm256_set1_epi32(brisk_saber_zetas[32 + i / LANES]), _mm256_set_epi64x(-1, -1, 1, 1));
+        const i32v zeta = (i32v){0} + brisk_saber_zetas[32 + i / LANES];
+        const i32v gamma = SHUFFLE(i32v, zeta, -zeta, 0, 1, 2, 3, 12, 13, 14, 15);
         u64v from[5] = {0};
 
         UNROLLED_FOR (size_t term = 0; term < count; term++) {
