@@ -13,7 +13,7 @@ from tests.cross.windows import random_secret, watch
 from tests.driver import flag
 from tests.reference import aigis
 from tests.reference.aigis import SETS, Q
-from tests.reference.lattice import extreme_polynomial, packed
+from tests.reference.lattice import extreme_polynomial, flipped, packed
 
 R = 2**16
 FRONT_ENDS = "aigis", "aigis_small"
@@ -36,10 +36,6 @@ def on_both_front_ends(operation, n, arguments, expected):
     return [((f"{name}_{operation}", bytes([n]), *arguments), expected) for name in FRONT_ENDS]
 
 
-def flipped(data, bit):
-    return (int.from_bytes(data, "little") ^ 1 << bit).to_bytes(len(data), "little")
-
-
 def test_self_test_passes(target):
     target.check([(("aigis_self_test",), [flag(True)])])
 
@@ -49,6 +45,13 @@ def test_the_reference_gives_the_published_vectors():
         assert aigis.keypair(n, seed) == (public, private)
         assert aigis.encapsulate(n, public, randomness) == (ciphertext, shared)
         assert aigis.decapsulate(n, private, ciphertext) == shared
+
+
+def test_the_reference_rejects_as_the_specification_does():
+    n, _, _, _, private, ciphertext, _ = published()[10]
+    assert (
+        aigis.decapsulate(n, private, flipped(ciphertext, 0)).hex().startswith("d00d4e2401d5a429")
+    )
 
 
 def test_published_vectors(target):

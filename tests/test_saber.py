@@ -9,7 +9,13 @@ import pytest
 from tests.cross.platforms import CROSS_TARGETS
 from tests.cross.windows import random_secret, watch
 from tests.driver import flag
-from tests.reference.lattice import evaluation_points, extreme_polynomial, packed, transform
+from tests.reference.lattice import (
+    evaluation_points,
+    extreme_polynomial,
+    flipped,
+    packed,
+    transform,
+)
 from tests.reference.saber import SETS, unpacked
 from tests.saber_vectors import known_answers
 
@@ -23,10 +29,6 @@ def forms(saber):
     return [bytes([saber.rank, is_small]) for is_small in (0, 1)]
 
 
-def flipped(data, bit):
-    return (int.from_bytes(data, "little") ^ 1 << bit).to_bytes(len(data), "little")
-
-
 def test_self_test_passes(target):
     target.check([(("saber_self_test",), [flag(True)])])
 
@@ -37,6 +39,13 @@ def test_the_reference_gives_the_published_answers():
             assert saber.private_key(case["seed"]) == case["sk"]
             assert saber.encapsulate(case["pk"], case["random"]) == (case["ct"], case["ss"])
             assert saber.decapsulate(case["sk"], case["ct"]) == case["ss"]
+
+
+def test_the_reference_rejects_as_the_specification_does():
+    case = known_answers("Saber")[0]
+    assert (
+        SETS[1].decapsulate(case["sk"], flipped(case["ct"], 0)).hex().startswith("3158eaa761fd6c5e")
+    )
 
 
 def test_published_answers(target):

@@ -17,6 +17,18 @@ INLINE keccak_job hash_job(uint8_t out[32], const uint8_t *input, size_t size)
         .function = BRISK_SHA3_256, .head = input, .head_size = size, .out = out, .wanted = 32};
 }
 
+/* G(m || h), into 64 bytes: a key, then the seed of the encryption. */
+INLINE keccak_job coins_job(void *out, const uint8_t message[32], const uint8_t key_hash[32])
+{
+    return (keccak_job){.function = BRISK_SHA3_512,
+                        .head = message,
+                        .head_size = 32,
+                        .tail = key_hash,
+                        .tail_size = 32,
+                        .out = out,
+                        .wanted = 64};
+}
+
 /* Starts H on the whole blocks, at least one, among the first `ready` bytes of a message. Returns
  * their size. Once the job is done, `state` can absorb the rest. */
 INLINE size_t add_hash_prefix(keccak_batch *batch, brisk_level level, brisk_keccak_state *state,

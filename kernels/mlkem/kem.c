@@ -12,7 +12,7 @@ static NOINLINE void derive_coins(brisk_level level, const brisk_mlkem_set *set,
                                   const uint8_t message[32], const brisk_mlkem_expanded *expanded,
                                   const keccak_job *alongside)
 {
-    const keccak_job g = shared_and_seed_job(out->shared_and_seed, message, expanded->hash);
+    const keccak_job g = coins_job(out->shared_and_seed, message, expanded->hash);
     keccak_batch batch;
 
     keccak_batch_init(&batch, level);

@@ -62,19 +62,6 @@ INLINE keccak_job matrix_job(const mlkem_backend *backend, poly_ntt *out, const 
                         .wanted = N};
 }
 
-/* G(m || h): the shared secret, then the seed of the noise. */
-INLINE keccak_job shared_and_seed_job(uint8_t out[64], const uint8_t message[32],
-                                      const uint8_t key_hash[32])
-{
-    return (keccak_job){.function = BRISK_SHA3_512,
-                        .head = message,
-                        .head_size = 32,
-                        .tail = key_hash,
-                        .tail_size = 32,
-                        .out = out,
-                        .wanted = 64};
-}
-
 /* J(z || c): the secret for a wrong ciphertext. */
 INLINE keccak_job rejection_job(uint8_t out[32], size_t k, const uint8_t *private_key,
                                 const uint8_t *ciphertext)

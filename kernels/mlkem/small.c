@@ -197,7 +197,7 @@ static NOINLINE void decrypt(brisk_level level, const brisk_mlkem_set *set, uint
 static NOINLINE void derive_coins(brisk_level level, uint8_t shared_and_seed[64],
                                   const uint8_t message[32], const uint8_t key_hash[32])
 {
-    const keccak_job job = shared_and_seed_job(shared_and_seed, message, key_hash);
+    const keccak_job job = coins_job(shared_and_seed, message, key_hash);
     brisk_keccak_run(level, &job);
 }
 

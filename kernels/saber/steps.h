@@ -77,17 +77,6 @@ typedef struct {
     uint8_t prekey[32], secret_seed[32];
 } coins;
 
-INLINE keccak_job coins_job(coins *out, const uint8_t message[32], const uint8_t key_hash[32])
-{
-    return (keccak_job){.function = BRISK_SHA3_512,
-                        .head = message,
-                        .head_size = 32,
-                        .tail = key_hash,
-                        .tail_size = 32,
-                        .out = out,
-                        .wanted = sizeof *out};
-}
-
 /* The shared secret, from the prekey if `accepted` is all ones, or from z if it is zero. */
 static inline void derive_shared(brisk_level level, uint8_t shared[32], const uint8_t prekey[32],
                                  const uint8_t z[32], uint64_t accepted,

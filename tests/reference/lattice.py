@@ -39,3 +39,7 @@ def extreme_polynomial(rng, low, high):
 
 def packed(values, bits):
     return sum(value << bits * i for i, value in enumerate(values)).to_bytes(32 * bits, "little")
+
+
+def flipped(data, bit):
+    return (int.from_bytes(data, "little") ^ 1 << bit).to_bytes(len(data), "little")
