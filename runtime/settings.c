@@ -51,7 +51,8 @@ static bool parse_number(unsigned *out, span value, unsigned minimum, unsigned m
 static const unsigned levels_above[BRISK_LEVEL_COUNT] = {
     [BRISK_PORTABLE] = ~(1U << BRISK_PORTABLE),
     [BRISK_AVX2] = 1U << BRISK_AVX512,
-    [BRISK_AARCH64] = 1U << BRISK_AARCH64_SHA3,
+    [BRISK_AARCH64] = 1U << BRISK_AARCH64_N1 | 1U << BRISK_AARCH64_SHA3,
+    [BRISK_AARCH64_N1] = 1U << BRISK_AARCH64_SHA3,
     [BRISK_RISCV] = 1U << BRISK_RISCV_ZBB | 1U << BRISK_RISCV_V | 1U << BRISK_RISCV_ZBB_V,
     [BRISK_RISCV_ZBB] = 1U << BRISK_RISCV_V | 1U << BRISK_RISCV_ZBB_V,
     [BRISK_RISCV_V] = 1U << BRISK_RISCV_ZBB | 1U << BRISK_RISCV_ZBB_V,

@@ -168,11 +168,14 @@ def roots_of_unity(root: int, modulus: int, layers: int) -> list[int]:
     return [pow(root, int(f"{i:0{layers}b}"[::-1], 2), modulus) for i in range(1 << layers)]
 
 
-def twiddles(zetas: list[int], companion: Callable[[int], int]) -> str:
+def twiddles(
+    zetas: list[int], companion: Callable[[int], int], for_inverse: list[int] | None = None
+) -> str:
     """[direction][layer]: a zeta for each of the 128 butterflies, and its companion."""
 
     def layer(blocks: int, inverse: bool) -> str:
-        used = zetas[blocks : 2 * blocks][:: -1 if inverse else 1]
+        source = for_inverse if inverse and for_inverse else zetas
+        used = source[blocks : 2 * blocks][:: -1 if inverse else 1]
         spread = [used[i * blocks // 128] for i in range(128)]
         return nested([spread, map(companion, spread)])
 
@@ -235,6 +238,21 @@ def saber_tables() -> str:
     )
 
 
+def neon_tables(scheme: str, q: int, root: int, layers: int, bits: int) -> str:
+    """Plain zetas with their quotients for SQRDMULH. One layer of the inverse also scales."""
+    zetas, scale = roots_of_unity(root, q, layers), 1 << bits - layers
+    scaled = range(64, 128) if scheme == "mlkem" else [1]
+    table = twiddles(
+        [centered(zeta, q) for zeta in zetas],
+        lambda zeta: ((zeta << bits - 1) + q // 2) // q,
+        [centered(zeta * scale if i in scaled else zeta, q) for i, zeta in enumerate(zetas)],
+    )
+    return (
+        f'#include "{scheme}/backend.h"\n\n'
+        f"const twiddle_row brisk_{scheme}_neon_twiddles[2][LAYERS] = {table};\n"
+    )
+
+
 SM2_P = 2**256 - 2**224 - 2**96 + 2**64 - 1
 SM2_N = 0xFFFFFFFEFFFFFFFFFFFFFFFFFFFFFFFF7203DF6B21C6052B53BBF40939D54123
 SM2_B = 0x28E9FA9E9D9F5E344D5A9E4BCF6509A7F39789F515AB8F92DDBCBD414D940E93
@@ -280,6 +298,8 @@ OUTPUTS: Outputs = {
     "kernels/mlkem/tables.c": mlkem_tables,
     "kernels/mldsa/tables.c": mldsa_tables,
     "kernels/aigis/tables.c": aigis_tables,
+    "kernels/mlkem/aarch64/tables.c": lambda: neon_tables("mlkem", 3329, 17, 7, 16),
+    "kernels/mldsa/aarch64/tables.c": lambda: neon_tables("mldsa", 8380417, 1753, 8, 32),
     "kernels/sm2/tables.c": sm2_tables,
     "kernels/saber/tables.c": saber_tables,
     "kernels/sha512/tables.c": sha512_tables,

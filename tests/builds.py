@@ -18,7 +18,7 @@ VECTORS = ROOT.parent / "shared/vectors"
 LEVELS = ["portable", "avx2", "avx512"]
 RISCV_LEVELS = ["riscv", "riscv-zbb", "riscv-v", "riscv-zbb-v"]
 # In the order of brisk_level.
-ALL_LEVELS = [*LEVELS, "aarch64", "aarch64-sha3", *RISCV_LEVELS, "cortex-m4"]
+ALL_LEVELS = [*LEVELS, "aarch64", "aarch64-n1", "aarch64-sha3", *RISCV_LEVELS, "cortex-m4"]
 HOSTS = ["system", "3.2", "3.4", "3.5", "3.6", "4.0"]
 
 SANITIZE = "-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -DBRISK_DEBUG"

@@ -22,15 +22,11 @@ class Field:
     carry_takes: int
 
 
+RADIX_25_5 = [(51 * i + 1) // 2 for i in range(10)], [2**26 + 2**18, 2**25 + 2**18] * 5
 FIELDS = {
     "portable": Field(1, RADIX_51, [2**54] * 5, REDUCED, 2**54),
-    "avx2": Field(
-        4,
-        [(51 * i + 1) // 2 for i in range(10)],
-        [2**26 + 2**18, 2**25 + 2**18] * 5,
-        2**59,
-        2**64 - 2**40,
-    ),
+    "avx2": Field(4, *RADIX_25_5, 2**59, 2**64 - 2**40),
+    "aarch64-n1": Field(2, *RADIX_25_5, 2**59, 2**64 - 2**40),
     "avx512": Field(8, RADIX_51, [2**51 + 2**35] * 5, 2**59, 2**64),
 }
 
@@ -65,7 +61,27 @@ def check(limbs, expected, bounds, offsets=RADIX_51):
     assert all(limb < bound for limb, bound in zip(limbs, bounds, strict=True))
 
 
+def check_full_words(target):
+    """Four words of 64 bits, with any values. Those near 0 and 2^256 make a sum wrap twice."""
+    rng, offsets, anything = random.Random(64), [0, 64, 128, 192], [2**64] * 4
+    near = [(base + d) % 2**256 for base in (0, P, 2 * P) for d in (-39, -38, -1, 0, 1, 37, 38)]
+    edges = [unpack(encoded(n))[0] for n in near]
+    pairs = [(a, b) for a in edges for b in edges]
+    pairs += [(element(rng, anything), element(rng, anything)) for _ in range(3000)]
+    cases = [(*pair, element(rng, [REDUCED] * 5)) for pair in pairs]
+    answers = target.run([("lanes", *map(pack, case)) for case in cases])
+
+    for (*pair, reduced), (*results, split) in zip(cases, answers, strict=True):
+        a, b = (value(operand, offsets) for operand in pair)
+        expected = a * b, a * a, a + b, a - b, a + 121665 * b, value(reduced)
+        assert [number(result) % P for result in results] == [n % P for n in expected]
+        check(unpack(split)[0], a, [REDUCED] * 5)
+
+
 def test_each_back_ends_lanes(target):
+    if target.level == "aarch64":
+        check_full_words(target)
+        return
     rng, field = random.Random(51), FIELDS.get(target.level, FIELDS["portable"])
     size = len(field.offsets)
     product, loose = [field.product] * size, [field.carry_takes] * size

@@ -1,5 +1,5 @@
-/* What vec256.h and vec512.h both offer, under the same names, so that one source can serve either
- * width. They include this once VECTOR_BYTES is set. */
+/* What vec128.h, vec256.h and vec512.h all offer, under the same names, so that one source can
+ * serve any width. They include this once VECTOR_BYTES is set. */
 #include <stdbool.h>
 
 #include "base/bytes.h"
@@ -18,11 +18,14 @@ VECTOR_OP i16v mul_round16(i16v a, i16v b);
 /* The sum of the products of each pair of lanes. */
 VECTOR_OP i32v madd16(i16v a, i16v b);
 
+/* NEON multiplies by halves of a vector, and has no use for these two. */
+#ifndef __aarch64__
 /* The signed 64-bit products of the even lanes. */
 VECTOR_OP u64v mul_even32(i32v a, i32v b);
 
 /* The high halves of the lanes of `even` and `odd`, in turn. */
 VECTOR_OP i32v high_halves(u64v even, u64v odd);
+#endif
 
 VECTOR_OP bool any_negative32(i32v a);
 

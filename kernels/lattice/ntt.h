@@ -69,9 +69,14 @@ INLINE void exchange_pairs(i32v v[HELD], size_t chunk_bytes)
 
 /* Layers by where their partners lie. */
 enum {
-    MEMORY_LAYERS = (HELD_COEFFICIENTS <= 128) + (HELD_COEFFICIENTS <= 64),
+    MEMORY_LAYERS =
+        (HELD_COEFFICIENTS <= 128) + (HELD_COEFFICIENTS <= 64) + (HELD_COEFFICIENTS <= 32),
     ACROSS_LAYERS = 3,
-    WITHIN_LAYERS = VECTOR_BYTES == 64 ? 4 : 3,
+    WITHIN_LAYERS = VECTOR_BYTES == 64   ? 4
+                    : VECTOR_BYTES == 32 ? 3
+                                         : 2,
+    /* The narrowest vectors have most layers in memory, and registers to spare for merging them. */
+    MERGES_MEMORY_LAYERS = VECTOR_BYTES == 16,
 };
 
 /* The last layer pairs chunks of 4 << LAST_WITHIN bytes. */
@@ -88,12 +93,42 @@ INLINE void reorder(i32v *a, i32v *b, bool inverse)
         interleave32(a, b);
 }
 
+/* All the layers in memory, in one pass over vectors that lie HELD_COEFFICIENTS apart. */
+INLINE void merged_layers(butterfly_function *apply, bool inverse, coefficient *out,
+                          const coefficient *in)
+{
+    enum { COUNT = 1 << MEMORY_LAYERS };
+
+    for (size_t start = 0; start < HELD_COEFFICIENTS; start += LANES) {
+        i32v v[COUNT];
+
+        UNROLLED_FOR (size_t i = 0; i < COUNT; i++)
+            v[i] = load32(in + start + i * HELD_COEFFICIENTS);
+        UNROLLED_FOR (int n = 0; n != MEMORY_LAYERS; n++) {
+            const size_t apart = inverse ? 1U << n : COUNT / 2U >> n;
+            const size_t distance = apart * HELD_COEFFICIENTS;
+
+            UNROLLED_FOR (size_t i = 0; i < COUNT; i++)
+                if ((i & apart) == 0)
+                    apply(&v[i], &v[i + apart], layer_of(distance),
+                          block_start(i * HELD_COEFFICIENTS, distance));
+        }
+        UNROLLED_FOR (size_t i = 0; i < COUNT; i++)
+            store32(out + start + i * HELD_COEFFICIENTS, v[i]);
+    }
+}
+
 /* `out` may be `in`, here and below. */
 INLINE void forward_transform(coefficient *out, const coefficient *in)
 {
-    UNROLLED_FOR (int n = 0; n != MEMORY_LAYERS; n++) {
-        layer_in_memory(butterfly, out, in, 128 >> n);
+    if (MERGES_MEMORY_LAYERS) {
+        merged_layers(butterfly, false, out, in);
         in = out;
+    } else {
+        UNROLLED_FOR (int n = 0; n != MEMORY_LAYERS; n++) {
+            layer_in_memory(butterfly, out, in, 128 >> n);
+            in = out;
+        }
     }
     for (size_t start = 0; start < 256; start += HELD_COEFFICIENTS) {
         i32v v[HELD];
@@ -133,6 +168,10 @@ INLINE void inverse_transform(coefficient *out, const coefficient *in)
         UNROLLED_FOR (size_t i = 0; i < HELD; i++)
             store32(out + start + i * LANES, v[i]);
     }
-    UNROLLED_FOR (int n = MEMORY_LAYERS - 1; n >= 0; n--)
-        layer_in_memory(inverse_butterfly, out, out, 128 >> n);
+    if (MERGES_MEMORY_LAYERS) {
+        merged_layers(inverse_butterfly, true, out, out);
+    } else {
+        UNROLLED_FOR (int n = MEMORY_LAYERS - 1; n >= 0; n--)
+            layer_in_memory(inverse_butterfly, out, out, 128 >> n);
+    }
 }

@@ -6,12 +6,13 @@ from tests.builds import RISCV_LEVELS, built
 from tests.driver import Target, run_hosted
 
 LEVELS = {
-    "aarch64": ["portable", "aarch64", "aarch64-sha3"],
+    "aarch64": ["portable", "aarch64", "aarch64-n1", "aarch64-sha3"],
     "rv64": ["portable", *RISCV_LEVELS],
     "rv32": ["portable", *RISCV_LEVELS],
     "cortex-m4": ["portable", "cortex-m4"],
     "powerpc": ["portable"],  # 32-bit and big-endian
 }
+ARM_CPUS = {"aarch64-n1": "neoverse-n1", "aarch64-sha3": "max,sve=off,pauth=off"}
 BOARD = "-M mps2-an386 -display none -serial none -monitor none -semihosting"
 
 
@@ -34,7 +35,7 @@ class CrossTarget(Target):
         if self.variant == "powerpc":
             return ["qemu-ppc", *options, program]
         if self.variant == "aarch64":
-            cpu = "max,sve=off,pauth=off" if "sha3" in self.level else "cortex-a72"
+            cpu = ARM_CPUS.get(self.level, "cortex-a72")
             return ["qemu-aarch64", "-cpu", cpu, *options, program]
         cpu = f"{self.variant},zba=false,zbc=false,zbs=false,zbb={str('zbb' in self.level).lower()}"
         if self.level.endswith("-v"):
@@ -49,9 +50,13 @@ class CrossTarget(Target):
 
     def has_own(self, scheme):
         """Whether the scheme runs code here that no other target of this platform runs."""
+        if self.level == "aarch64-n1":
+            return scheme in {"curve25519", "field", "keccak"}
+        if self.level == "aarch64-sha3":
+            return scheme == "keccak"
         if self.level == "portable" or scheme not in {"curve25519", "field", "sha512", "sm2"}:
             return True
-        return self.level == "aarch64" or (self.level, scheme) == ("aarch64-sha3", "sha512")
+        return self.level == "aarch64" and scheme != "sha512"
 
 
 CROSS_TARGETS = [

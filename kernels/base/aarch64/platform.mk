@@ -1,3 +1,3 @@
 ifneq ($(filter aarch64-%,$(MACHINE)),)
-LEVELS += aarch64
+LEVELS += aarch64 aarch64-n1 aarch64-sha3
 endif

@@ -42,6 +42,8 @@ INLINE loose loosen(tight a)
     return r;
 }
 
+/* A back end whose limbs fill their words has its own add and sub, and no use for the others. */
+#ifndef FULL_LIMBS
 INLINE loose add(loose a, loose b)
 {
     EACH_LIMB (i)
@@ -71,6 +73,7 @@ INLINE loose keep_lanes(loose a, word mask)
         a.limb[i] &= mask;
     return a;
 }
+#endif
 
 INLINE tight permute(tight a, word index)
 {

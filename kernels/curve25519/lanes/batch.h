@@ -1,7 +1,7 @@
 /* Many multiples of the base point, a scalar in each lane, sharing one inversion. Include after
  * lanes/comb.h. */
 
-enum { BATCH_GROUPS = 4, BATCH = BATCH_GROUPS * LANES };
+enum { BATCH_GROUPS = LANES < 4 ? 16 / LANES : 4, BATCH = BATCH_GROUPS * LANES };
 
 /* The coordinates to encode, as x / z and y / z. */
 typedef struct {
