@@ -26,6 +26,7 @@ LINE_TABLES = "-gdwarf-4 -gline-tables-only"  # Valgrind 3.19 cannot read Clang'
 # Fortified copies would lose the taint.
 TRACK_TAINT = ["CC=tests/timing/msan-cc.sh", "CPPFLAGS=-U_FORTIFY_SOURCE", "MODEL=1"]
 PICOLIBC = "/usr/lib/picolibc/riscv64-unknown-elf"
+ARM64_OPENSSL = TOOLS / "openssl-arm64"
 VARIANTS = {
     "model": ["MODEL=1"],
     "sanitized": [f"CFLAGS={SANITIZE}"],
@@ -37,8 +38,8 @@ VARIANTS = {
         f"msan-model{o}": [*TRACK_TAINT, f"CFLAGS={o} {LINE_TABLES}"] for o in ("-O2", "-O3", "-Os")
     },
     "debug": ["CFLAGS=-g -flto"],
-    "aarch64": ["CC=aarch64-linux-gnu-gcc", "LDFLAGS=-static"],
-    "rv64": ["CC=riscv64-linux-gnu-gcc", "LDFLAGS=-static"],
+    "aarch64": ["CC=aarch64-linux-gnu-gcc", f"OPENSSL_PREFIX={ARM64_OPENSSL}"],
+    "rv64": ["CC=riscv64-linux-gnu-gcc"],
     "rv32": [
         "CC=riscv64-unknown-elf-gcc",
         "CFLAGS=-O2 -march=rv32imc -mabi=ilp32",
@@ -48,7 +49,7 @@ VARIANTS = {
     ],
     "cortex-m4": ["CC=arm-none-eabi-gcc", "CFLAGS=-O2 -mcpu=cortex-m4 -mthumb"],
     "cortex-m4f": ["CC=arm-none-eabi-gcc", "CFLAGS=-Os -mcpu=cortex-m4 -mthumb -mfloat-abi=hard"],
-    "powerpc": ["CC=powerpc-linux-gnu-gcc", "LDFLAGS=-static"],
+    "powerpc": ["CC=powerpc-linux-gnu-gcc"],
     "1.1.1": [f"OPENSSL_PREFIX={TOOLS / 'openssl-1.1.1'}"],
     "sanitized-1.1.1": [f"CFLAGS={SANITIZE}", f"OPENSSL_PREFIX={TOOLS / 'openssl-1.1.1'}"],
     "4.0": [f"OPENSSL_PREFIX={TOOLS / 'openssl-4.0'}"],

@@ -1,27 +1,33 @@
 #!/usr/bin/env bash
-# Instructions for each SM2 operation through EVP on AArch64: a run of many, less a run of none.
+# Instructions for each operation through EVP on AArch64, with stock OpenSSL and on each back end.
 set -euo pipefail
 build=$1
-times=128
+arm64=$build/variants/aarch64
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
 
+# count NAME [CONFIG] leaves a line for each operation in the file NAME. This CPU can run every
+# level that has code of its own for these algorithms.
 count() {
-    OPENSSL_CONF=/dev/null qemu-aarch64 -L /usr/aarch64-linux-gnu -plugin "$build/count-plugin.so" \
-        "$build/arm64/repeat" "$@"
+    local name=$1 log=$scratch/$1.log
+    BRISK_BACKEND=$name OPENSSL_CONF=/dev/null qemu-aarch64 -cpu neoverse-n1 -L /usr/aarch64-linux-gnu \
+        -plugin "$build/window-plugin.so" "$arm64/repeat" "${@:2}" >"$scratch/operations" 2>"$log" ||
+        { grep -v '^window ' "$log" >&2 && exit 1; }
+    awk '$1 == "window" { print $2 }' "$log" >"$scratch/$name"
 }
 
-per_operation() {
-    local many none
-    many=$(count "$1" "$times" "${@:2}")
-    none=$(count "$1" 0 "${@:2}")
-    echo $(((many - none) / times))
-}
+levels=(portable aarch64 aarch64-n1)
+count stock
+for level in "${levels[@]}"; do count "$level" "$arm64/openssl.cnf"; done
 
-echo "AArch64 instructions under qemu. These are not cycles."
-printf '%-26s%10s%10s%10s%13s\n' "" stock portable aarch64 stock/brisk
-for operation in keygen sign "verify, with set-up"; do
-    stock=$(per_operation "$operation")
-    portable=$(BRISK_BACKEND=portable per_operation "$operation" "$build/arm64/openssl.cnf")
-    tuned=$(per_operation "$operation" "$build/arm64/openssl.cnf")
-    printf '%-26s%10d%10d%10d%11d.%d\n' "SM2 $operation" "$stock" "$portable" "$tuned" \
-        $((stock / tuned)) $((stock * 10 / tuned % 10))
-done
+echo "Instructions through EVP on AArch64, under qemu, and their ratio to stock. They are not cycles."
+printf '%-28s%10s' "" stock
+printf '%17s' "${levels[@]}"
+echo
+cd "$scratch"
+paste stock "${levels[@]}" operations | awk -F '\t' '{
+    times = $NF + 0
+    printf "%-28s%10d", substr($NF, index($NF, " ") + 1), $1 / times
+    for (i = 2; i < NF; i++) printf "%12d %.2f", $i / times, $i / $1
+    print ""
+}'

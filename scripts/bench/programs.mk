@@ -14,9 +14,6 @@ $(BUILD)/threads: $(call objects,scripts/bench/threads.c scripts/bench/support.c
 $(BUILD)/floors: $(call objects,scripts/bench/floors.c scripts/bench/support.c scripts/bench/avx*/*.c) $(BUILD)/libbrisk.a
 	$(LINK) $^ $(LIBCRYPTO) -lm -o $@
 
-$(BUILD)/count-plugin.so: $(call objects,scripts/bench/count_plugin.c)
-	$(LINK) -shared $^ -o $@
-
 $(BUILD)/gmsm: $(wildcard scripts/gmsm/*)
 	go build -C scripts/gmsm -buildvcs=false -o "$$(realpath $(@D))/gmsm"
 

@@ -1,28 +1,50 @@
-/* Performs one SM2 operation a number of times, for an emulator to count the instructions. */
+/* Runs each operation through EVP between two marks, for tests/cross/plugin.c to count the
+ * instructions. Prints how many times it did, and the operation's name. */
 #include <err.h>
-#include <stdlib.h>
-#include <string.h>
+#include <stdio.h>
 
+#include "base/compiler.h"
 #include "scripts/bench/bench.h"
 
-static const char *wanted;
-static size_t times;
+/* Whole batches of keys. */
+enum { TIMES = 32 };
+
+void mark_start(void);
+void mark_end(void);
+
+NOINLINE void mark_start(void)
+{
+    __asm__ volatile("");
+}
+
+NOINLINE void mark_end(void)
+{
+    __asm__ volatile("");
+}
 
 void add_case(const char *algorithm, const char *what, const char *contender ossl_unused,
               operation *run, void *state)
 {
-    for (size_t i = 0; i < times && strcmp(what, wanted) == 0; i++)
-        require(run(state, i % INPUTS), algorithm);
+    /* The first call may still fetch algorithms. */
+    require(run(state, TIMES), algorithm);
+    mark_start();
+    for (size_t i = 0; i < TIMES; i++)
+        require(run(state, i), algorithm);
+    mark_end();
+    printf("%d %s %s\n", TIMES, algorithm, what);
 }
 
 int main(int argc, char **argv)
 {
-    if (argc != 3 && argc != 4)
-        errx(2, "usage: repeat OPERATION TIMES [BRISK.CNF]");
-    wanted = argv[1];
-    times = strtoul(argv[2], NULL, 10);
-    const evp_contender who = with_config(argc == 4 ? "brisk" : "stock", argv[3]);
+    if (argc > 2)
+        errx(2, "usage: repeat [BRISK.CNF]");
+    const evp_contender who = with_config(argc == 2 ? "brisk" : "stock", argv[1]);
 
-    (strcmp(wanted, "keygen") == 0 ? add_evp_keygen : add_evp_signatures)(&who, "SM2");
+    add_evp_keygen(&who, "X25519");
+    add_evp_derive(&who, "X25519");
+    add_evp_keygen(&who, "Ed25519");
+    add_evp_signatures(&who, "Ed25519");
+    add_evp_keygen(&who, "SM2");
+    add_evp_signatures(&who, "SM2");
     return 0;
 }

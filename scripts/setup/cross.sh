@@ -8,7 +8,7 @@ cross_compilers() {
 }
 
 for_bench_cross() {
-    for_build
+    for_bench_arm64
     cross_compilers
     packages qemu-user qemu-system-arm
     python_tools
@@ -16,7 +16,6 @@ for_bench_cross() {
 
 for_test_cross() {
     for_bench_cross
-    for_bench_arm64
     liboqs
     other_hosts 3.5
 }

@@ -58,11 +58,11 @@ for_bench_arm64() {
         -o Dir::State::status=/dev/null -o Dir::Cache="$folder/cache")
     for_build
     packages qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross
-    [ -e "$folder/.complete" ] && return
+    [ -e "$folder/.complete" ] && [ -e "$folder/usr/bin/openssl" ] && return
     say "unpacking Debian's arm64 OpenSSL into $folder"
     rm -rf "$folder" && mkdir -p "$folder/lists/partial" "$folder/cache"
     quietly "${apt[@]}" update
-    (cd "$folder" && quietly "${apt[@]}" download libssl3 libssl-dev)
+    (cd "$folder" && quietly "${apt[@]}" download openssl libssl3 libssl-dev)
     for package in "$folder"/*.deb; do dpkg -x "$package" "$folder"; done
     cp "$folder"/usr/include/aarch64-linux-gnu/openssl/* "$folder/usr/include/openssl/"
     ln -s usr/include "$folder/include"

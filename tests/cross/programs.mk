@@ -7,6 +7,8 @@ CROSS_DRIVER += $(BOARD_START)
 $(BUILD)/cross-driver: private LINK += $(BOARD_LINK)
 else ifneq ($(BARE_METAL),)
 CROSS_DRIVER += $(call objects,tests/cross/rv32_start.S)
+else
+$(BUILD)/cross-driver: private LINK += -static
 endif
 
 .SECONDEXPANSION:
@@ -38,7 +40,7 @@ bench-cross:
 
 bench-arm64:
 	@scripts/setup.sh bench-arm64
-	@$(MAKE) -s $(BUILD)/count-plugin.so
-	@$(MAKE) -s $(JOBS) BUILD=$(BUILD)/arm64 CC=aarch64-linux-gnu-gcc \
-		OPENSSL_PREFIX='$(TOOLS)/openssl-arm64' all $(BUILD)/arm64/repeat
+	@$(MAKE) -s $(BUILD)/window-plugin.so
+	@$(MAKE) -s $(JOBS) BUILD=$(BUILD)/variants/aarch64 CC=aarch64-linux-gnu-gcc \
+		OPENSSL_PREFIX='$(TOOLS)/openssl-arm64' $(addprefix $(BUILD)/variants/aarch64/,brisk.so openssl.cnf repeat)
 	@scripts/bench/count-instructions.sh $(BUILD)
