@@ -28,12 +28,14 @@ INLINE void store_pair(int16_t *to, pair value)
     memcpy(to, &value, sizeof value);
 }
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): the template of an asm takes none */
 #define BINARY(name, text)                               \
     INLINE int32_t name(int32_t a, int32_t b)            \
     {                                                    \
         __asm__(text : "=r"(a) : "r"(a), "r"(b) : "cc"); \
         return a;                                        \
     }
+/* NOLINTEND(bugprone-macro-parentheses) */
 #define TERNARY(name)                                                        \
     INLINE int32_t name(int32_t a, int32_t b, int32_t c)                     \
     {                                                                        \

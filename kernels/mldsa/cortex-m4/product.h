@@ -21,14 +21,18 @@ INLINE void dot_of(poly_ntt *out, const poly_ntt *a, const poly_ntt *b, size_t c
     }
 }
 
+#define EACH_SHORTER_COUNT(X) X(1) X(2) X(3) X(4) X(5) X(6) X(7)
+
 static void dot(poly_ntt *out, const poly_ntt *a, const poly_ntt *b, size_t count)
 {
     switch (count) {
-#define CASE(terms)                                   \
-    case terms:                                       \
-        dot_of(out, a, b, terms, terms == 1 ? 8 : 2); \
+#define CASE(terms)                                     \
+    case terms:                                         \
+        dot_of(out, a, b, terms, (terms) == 1 ? 8 : 2); \
         break;
-        CASE(1) CASE(2) CASE(3) CASE(4) CASE(5) CASE(6) CASE(7) CASE(8)
+        EACH_SHORTER_COUNT(CASE)
 #undef CASE
+    default:
+        dot_of(out, a, b, MAX_L + 1, 2);
     }
 }
