@@ -50,9 +50,10 @@ typedef enum {
     ALGORITHM_X25519_LIGHTSABER,
     ALGORITHM_X25519_SABER,
     ALGORITHM_X25519_FIRESABER,
-    ALGORITHM_COUNT,
-    FIRST_OPTIONAL_ALGORITHM = ALGORITHM_AIGIS1
+    ALGORITHM_COUNT
 } algorithm_id;
+
+#define FIRST_OPTIONAL_ALGORITHM ALGORITHM_AIGIS1
 
 /* Bit n stands for algorithm n. */
 typedef uint64_t algorithm_set;
