@@ -2,6 +2,7 @@
 
 import fcntl
 import functools
+import itertools
 import json
 import os
 import platform
@@ -15,7 +16,7 @@ from e2e.openssl import ROOT, OpenSSL
 
 TOOLS = Path(subprocess.check_output([ROOT / "scripts/setup.sh", "--where"], text=True).strip())
 VECTORS = ROOT.parent / "shared/vectors"
-LEVELS = ["portable", "avx2", "avx512"]
+LEVELS = ["portable", "avx2", "avx512vl", "avx512"]
 RISCV_LEVELS = ["riscv", "riscv-zbb", "riscv-v", "riscv-zbb-v"]
 # In the order of brisk_level.
 ALL_LEVELS = [*LEVELS, "aarch64", "aarch64-n1", "aarch64-sha3", *RISCV_LEVELS, "cortex-m4"]
@@ -93,8 +94,12 @@ def native_levels():
     if platform.machine() != "x86_64":
         return LEVELS[:1]
     flags = set(Path("/proc/cpuinfo").read_text().split())
-    avx512 = {f"avx512{name}" for name in ("f", "bw", "vl", "dq", "ifma", "vbmi", "_vbmi2")}
-    return LEVELS[: 1 + ({"avx2", "bmi2", "adx"} <= flags) + (avx512 <= flags)]
+    needs = {
+        "avx2": {"avx2", "bmi2", "adx"},
+        "avx512vl": {"avx512f", "avx512bw", "avx512vl", "avx512dq"},
+        "avx512": {"avx512ifma", "avx512vbmi", "avx512_vbmi2"},
+    }
+    return ["portable", *itertools.takewhile(lambda level: needs[level] <= flags, needs)]
 
 
 @dataclass(frozen=True)

@@ -34,7 +34,8 @@ def pytest_generate_tests(metafunc):
         scheme = metafunc.module.__name__.rpartition("test_")[2]
         emulated = [each for each in CROSS_TARGETS if each.has_own(scheme)]
         marked = [pytest.param(each, marks=pytest.mark.cross) for each in emulated]
-        metafunc.parametrize("target", [*TARGETS, *marked], ids=str)
+        local = [each for each in TARGETS if each.has_own(scheme)]
+        metafunc.parametrize("target", [*local, *marked], ids=str)
 
 
 @pytest.fixture(params=builds.HOSTS)

@@ -85,6 +85,12 @@ class Target:
     def is_slow(self):
         return self.variant in {"bochs", "sanitized-model"}
 
+    def has_own(self, scheme):
+        """Whether the scheme runs code here that no other target runs."""
+        if self.level != "avx512vl" or scheme == "keccak":
+            return True
+        return self.variant is None and scheme in {"mlkem", "mldsa", "aigis", "saber"}
+
     def require_cpu(self):
         needed = "avx2" if "model" in (self.variant or "") else self.level
         if needed not in native_levels():
@@ -117,4 +123,5 @@ def flag(value):
 TARGETS = [
     *(Target(level, variant) for variant in (None, "clang", "sanitized") for level in LEVELS),
     *(Target("avx512", variant) for variant in ("model", "sanitized-model", "bochs")),
+    Target("avx512vl", "bochs"),
 ]

@@ -95,19 +95,23 @@ PUBLIC_FUNCTIONS = re.compile(
 )
 
 
-def interface(program):
-    """By address: each function in the kernels' headers or an AVX-512 back end's table."""
-    headers = "".join(path.read_text() for path in ROOT.glob("kernels/include/brisk/*.h"))
+def functions_in(program, tables, declared=frozenset()):
+    """By address: the functions in those back ends' tables, and the declared ones."""
     code = {each.address for each in machine_code.instructions(program)}
     symbols = machine_code.symbols(program)
     names = {place.start: name for name, place in symbols if place.start in code}
-    declared = set(re.findall(r"\b(brisk_\w+)\(", headers))
-    tables = {f"brisk_{folder.parent.name}_avx512" for folder in ROOT.glob("kernels/*/avx512")}
     addresses = {place.start for name, place in symbols if name in declared}
     for name, place in symbols:
         if name in tables:
             addresses |= set(machine_code.words_at(program, place)) & names.keys()
     return {address: names[address] for address in addresses}
+
+
+def interface(program):
+    """Each function in the kernels' headers or an avx512 back end's table."""
+    headers = "".join(path.read_text() for path in ROOT.glob("kernels/include/brisk/*.h"))
+    tables = {f"brisk_{folder.parent.name}_avx512" for folder in ROOT.glob("kernels/*/avx512")}
+    return functions_in(program, tables, set(re.findall(r"\b(brisk_\w+)\(", headers)))
 
 
 @pytest.mark.parametrize(("compiler", "emulated"), TRACED)
@@ -132,6 +136,20 @@ def test_avx512_traces_are_equal_for_different_secrets(compiler, emulated):
     }
     missed = [name for at, name in functions.items() if at not in reached]
     assert [name for name in missed if not PUBLIC_FUNCTIONS.fullmatch(name)] == []
+
+
+@pytest.mark.parametrize(("compiler", "emulated"), TRACED)
+def test_avx512vl_keccak_traces_are_equal_for_different_secrets(compiler, emulated):
+    """The rest of that level is avx2's code."""
+    draws = random.Random(1).randbytes, bytes, lambda size: b"\xff" * size
+    groups = zip(*(operations_on(draw, every_set=False) for draw in draws), strict=True)
+    hashing = [group for group in groups if group[0][0].startswith(("keccak", "mlkem"))]
+    tracer = Tracer(compiler, emulated)
+    functions = functions_in(tracer.elf, {"brisk_keccak_avx512vl"})
+    traces, reached = tracer.compare(hashing, functions, "avx512vl")
+
+    assert [(t.operation, t.difference, t.source) for g in traces for t in g if t.difference] == []
+    assert len(reached) == len(functions) == 4
 
 
 @pytest.mark.parametrize(("compiler", "emulated"), TRACED)

@@ -89,14 +89,17 @@ def test_the_model_build_serves_and_says_so():
     assert run.counters == {"ed25519.sign.avx512": 1}
 
 
-@pytest.mark.parametrize("broken", range(1, len(native_levels()) + 1))
+LADDERS = [level for level in native_levels() if level != "avx512vl"]  # which borrows avx2's
+
+
+@pytest.mark.parametrize("broken", range(1, len(LADDERS) + 1))
 def test_a_failed_self_test_takes_the_next_level_down(broken, tmp_path):
     config = tmp_path / "openssl.cnf"
     config.write_text(
         brisk_config().read_text().replace(str(built("brisk.so")), str(built("faulty/brisk.so")))
     )
-    openssl = OpenSSL(config, variables={"BROKEN_BACKENDS": " ".join(native_levels()[-broken:])})
-    fallback = ["none", *native_levels()][-broken - 1]
+    openssl = OpenSSL(config, variables={"BROKEN_BACKENDS": " ".join(LADDERS[-broken:])})
+    fallback = ["none", *native_levels()][native_levels().index(LADDERS[-broken])]
 
     run = run_scenario(SYSTEM, openssl, "instance.who_serves", f"x25519.keygen.{fallback}")
     assert f"curve25519 failed its self-test and uses {fallback}" in run.status

@@ -45,7 +45,8 @@ def test_backend_is_a_ceiling(load, ceiling):
     [
         ("auto", ""),
         ("portable", " ".join(ALL_LEVELS[1:])),
-        ("avx2", "avx512"),
+        ("avx2", "avx512vl avx512"),
+        ("avx512vl", "avx512"),
         ("aarch64", "aarch64-n1 aarch64-sha3"),
         ("aarch64-n1", "aarch64-sha3"),
         ("riscv", "riscv-zbb riscv-v riscv-zbb-v"),
@@ -127,8 +128,8 @@ def test_a_bad_setting_is_named_once_and_its_default_used(load, name, value, exp
 
 def test_a_wrong_backend_is_told_every_name(load):
     assert load("backend = avx3").stderr == (
-        'brisk: ignored backend = "avx3" (expected auto, portable, avx2, avx512, aarch64, '
-        "aarch64-n1, aarch64-sha3, riscv, riscv-zbb, riscv-v, riscv-zbb-v or cortex-m4); "
+        'brisk: ignored backend = "avx3" (expected auto, portable, avx2, avx512vl, avx512, '
+        "aarch64, aarch64-n1, aarch64-sha3, riscv, riscv-zbb, riscv-v, riscv-zbb-v or cortex-m4); "
         "using the default\n"
     )
 

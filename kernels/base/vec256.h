@@ -1,4 +1,4 @@
-/* Vector types and helpers for avx2 code. C's operators and SHUFFLE work lane by lane. */
+/* Vector types and helpers for avx2 and avx512vl code. C's operators and SHUFFLE work lane by lane. */
 #ifndef BRISK_BASE_VEC256_H
 #define BRISK_BASE_VEC256_H
 
@@ -33,12 +33,16 @@ INLINE u64x4 opaque256(u64x4 value)
     return value;
 }
 
+#ifdef __AVX512VL__
+#include "base/evex.h"
+#else
 /* Clears every vector register. Ends each operation on secrets. */
 INLINE void wipe_vector_registers(void)
 {
     __asm__ volatile("" : : : "memory");
     _mm256_zeroall();
 }
+#endif
 
 INLINE i32v opaque_vector(i32v value)
 {
@@ -138,12 +142,16 @@ INLINE size_t append_eight(void *list, size_t filled, const void *chosen, size_t
 {
     uint8_t *end = (uint8_t *)list + filled * element_bytes;
 
-    if (filled + 8 <= LIST_LENGTH) {
+    if (__builtin_expect(filled + 8 <= LIST_LENGTH, 1)) {
         memcpy(end, chosen, 8 * element_bytes);
         return filled + count;
     }
     count = min_size(count, LIST_LENGTH - filled);
-    memcpy(end, chosen, count * element_bytes);
+    for (size_t i = 0; i < count; i++) {
+        memcpy(end + i * element_bytes, (const uint8_t *)chosen + i * element_bytes, element_bytes);
+        /* Or the loop becomes a call, across which no constant stays in a register. */
+        HIDE("+r", i);
+    }
     return filled + count;
 }
 
@@ -156,18 +164,16 @@ INLINE size_t append16(int16_t *list, size_t filled, i16v values, i16v keep)
 {
     unsigned bits =
         (unsigned)_mm256_movemask_epi8(_mm256_packs_epi16((__m256i)keep, (__m256i)keep));
-    const __m128i halves[2] = {_mm256_castsi256_si128((__m256i)values),
-                               _mm256_extracti128_si256((__m256i)values, 1)};
+    unsigned low = bits & 0xff, high = bits >> 16 & 0xff;
+    __m256i places = _mm256_set_m128i(set_bit_positions(high), set_bit_positions(low));
+    __m256i even = _mm256_add_epi8(places, places);
+    __m256i chosen = _mm256_shuffle_epi8((__m256i)values,
+                                         _mm256_unpacklo_epi8(even, even | _mm256_set1_epi8(1)));
+    const __m128i first = _mm256_castsi256_si128(chosen);
+    const __m128i second = _mm256_extracti128_si256(chosen, 1);
 
-    UNROLLED_FOR (int half = 0; half < 2; half++) {
-        unsigned byte = bits >> 16 * half & 0xff;
-        __m128i low = _mm_add_epi8(set_bit_positions(byte), set_bit_positions(byte));
-        __m128i chosen =
-            _mm_shuffle_epi8(halves[half], _mm_unpacklo_epi8(low, low | _mm_set1_epi8(1)));
-
-        filled = append_eight(list, filled, &chosen, (size_t)__builtin_popcount(byte), 2);
-    }
-    return filled;
+    filled = append_eight(list, filled, &first, (size_t)__builtin_popcount(low), 2);
+    return append_eight(list, filled, &second, (size_t)__builtin_popcount(high), 2);
 }
 
 INLINE size_t append32(int32_t *list, size_t filled, i32v values, i32v keep)

@@ -1,6 +1,8 @@
 /* The vector layer as instructions. Included by vec512.h, which has the contracts. */
 #include <immintrin.h>
 
+#include "base/evex.h"
+
 VEC512 u64x8 madd52_low(u64x8 sum, u64x8 a, u64x8 b)
 {
     return (u64x8)_mm512_madd52lo_epu64((__m512i)sum, (__m512i)a, (__m512i)b);
@@ -36,20 +38,6 @@ VEC512 u64x8 opaque512(u64x8 value)
 {
     HIDE("+v", value);
     return value;
-}
-
-VEC512 void wipe_vector_registers(void)
-{
-    /* VZEROALL leaves the upper sixteen alone. */
-    __asm__ volatile(".irp n,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31\n"
-                     "vpxord %%xmm\\n, %%xmm\\n, %%xmm\\n\n"
-                     ".endr"
-                     :
-                     :
-                     : "memory", "xmm16", "xmm17", "xmm18", "xmm19", "xmm20", "xmm21", "xmm22",
-                       "xmm23", "xmm24", "xmm25", "xmm26", "xmm27", "xmm28", "xmm29", "xmm30",
-                       "xmm31");
-    _mm256_zeroall();
 }
 
 VEC512 i16v mul_high16(i16v a, i16v b)
@@ -157,18 +145,3 @@ VEC512 size_t append32(int32_t *list, size_t filled, i32v values, i32v keep)
                              _mm512_mask_compress_epi32((__m512i)values, kept, (__m512i)values));
     return filled + count;
 }
-
-#define TERNARY_LOGIC(table, a, b, c)                                                           \
-    __extension__({                                                                             \
-        __typeof__((a) ^ (b)) result = (a);                                                     \
-        __asm__ volatile("vpternlogq $" #table ", %2, %1, %0" : "+v"(result) : "v"(b), "v"(c)); \
-        result;                                                                                 \
-    })
-#define XOR3(a, b, c) TERNARY_LOGIC(0x96, a, b, c)
-#define XOR_AND_NOT(a, b, c) TERNARY_LOGIC(0xd2, a, b, c)
-#define IN_ORDER(value)                      \
-    __extension__({                          \
-        __typeof__(value) result = (value);  \
-        __asm__ volatile("" : "+v"(result)); \
-        result;                              \
-    })

@@ -57,6 +57,7 @@ extern const uint64_t brisk_keccak_round_constants[24];
 
 void brisk_keccak_permute_portable(uint64_t state[KECCAK_WORDS]);
 void brisk_keccak_permute_avx2(uint64_t state[KECCAK_WORDS]);
+void brisk_keccak_permute_avx512vl(uint64_t state[KECCAK_WORDS]);
 void brisk_keccak_permute_avx512(uint64_t state[KECCAK_WORDS]);
 
 /* NULL for a level that this build lacks. */

@@ -194,10 +194,12 @@ int main(int argc, char **argv)
 {
     double cost[CASES];
 
-    level = argc == 2 && strcmp(argv[1], "avx512") == 0 ? BRISK_AVX512 : BRISK_AVX2;
+    level = BRISK_AVX2;
+    while (argc == 2 && level < BRISK_AVX512 && strcmp(argv[1], brisk_level_name(level)) != 0)
+        level++;
     if (argc != 2 || strcmp(argv[1], brisk_level_name(level)) != 0 ||
         !(brisk_cpu_levels() >> level & 1))
-        errx(2, "usage: floors avx2|avx512, on a CPU that has it");
+        errx(2, "usage: floors avx2|avx512vl|avx512, on a CPU that has it");
     field = level == BRISK_AVX512 ? &multipliers_avx512 : &multipliers_avx2;
     brisk_keccak(level, BRISK_SHAKE128, at.input, sizeof at.input, NULL, 0);
     brisk_ed25519_signer_init(level, &at.ed25519, at.input, NULL);

@@ -117,7 +117,7 @@ def main() -> None:
     print_kernels(results)
     if not options.only:
         print_scaling(build / "threads", config)
-        if level := re.search("backend (avx2|avx512)", machine):
+        if level := re.search(r"backend (avx\w+)", machine):
             print(output_of([build / "floors", level[1]]))
     print_footprint(build / "footprint", config)
 

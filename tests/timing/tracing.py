@@ -26,9 +26,9 @@ class Tracer:
         self.program = built("leaky-" * leaky + "bochs-" * emulated + "tracer", variant)
         self.elf = self.program.with_suffix(".elf") if emulated else self.program
 
-    def compare(self, groups, watched=()):
-        """Records the first request of each group and replays the rest, on avx512. Gives the
-        traces of each group, and those of the watched addresses that were reached."""
+    def compare(self, groups, watched=(), level="avx512"):
+        """Records the first request of each group and replays the rest. Gives the traces of each
+        group, and those of the watched addresses that were reached."""
         copy = b"" if self.emulated else Copy(self.elf).image()
         requests = [("describe_code", addressing_table(self.elf), copy)]
         for group in groups:
@@ -36,9 +36,9 @@ class Tracer:
                 requests += [("replay" if i else "record",), request]
         requests.append(("reached", b"".join(struct.pack("<Q", at) for at in watched)))
         if self.emulated:
-            answers = run_in_bochs(self.program, "avx512", requests)
+            answers = run_in_bochs(self.program, level, requests)
         else:
-            answers = run_hosted([self.program], "avx512", requests)
+            answers = run_hosted([self.program], level, requests)
 
         traced = iter(answers[2::2])
         traces = [[self.read(name, next(traced)) for name, *_ in group] for group in groups]

@@ -31,13 +31,14 @@ unsigned brisk_cpu_levels(void)
     __cpuid_count(7, 0, eax, ebx, ecx, edx);
 
     bool avx2 = has_all(saved, SAVES_YMM) && has_all(ebx, bit_AVX2 | bit_BMI | bit_BMI2 | bit_ADX);
+    bool avx512vl = has_all(saved, SAVES_ZMM) &&
+                    has_all(ebx, bit_AVX512F | bit_AVX512BW | bit_AVX512VL | bit_AVX512DQ);
     bool avx512 =
-        has_all(saved, SAVES_ZMM) &&
-        has_all(ebx, bit_AVX512F | bit_AVX512BW | bit_AVX512VL | bit_AVX512DQ | bit_AVX512IFMA) &&
-        has_all(ecx, bit_AVX512VBMI | bit_AVX512VBMI2);
+        avx512vl && has_all(ebx, bit_AVX512IFMA) && has_all(ecx, bit_AVX512VBMI | bit_AVX512VBMI2);
     if (!avx2)
         return 1 << BRISK_PORTABLE;
-    return 1 << BRISK_PORTABLE | 1 << BRISK_AVX2 | (unsigned)(avx512 || MODELLED) << BRISK_AVX512;
+    return 1 << BRISK_PORTABLE | 1 << BRISK_AVX2 | (unsigned)avx512vl << BRISK_AVX512VL |
+           (unsigned)(avx512 || MODELLED) << BRISK_AVX512;
 }
 
 bool brisk_cpu_sleeps_vectors(void)

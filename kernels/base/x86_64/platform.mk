@@ -1,8 +1,10 @@
 FLAGS_avx2 := -mavx2 -mbmi -mbmi2 -madx -mpopcnt
+# Vectors stay at 256 bits, since wider ones lower these CPUs' clock.
+FLAGS_avx512vl := $(FLAGS_avx2) -mavx512f -mavx512bw -mavx512vl -mavx512dq -mprefer-vector-width=256
 AVX512 := -mavx512f -mavx512bw -mavx512vl -mavx512dq -mavx512ifma -mavx512vbmi -mavx512vbmi2
 FLAGS_avx512 := $(FLAGS_avx2) $(if $(MODEL),-Wno-psabi,$(AVX512))
 
 ifneq ($(X86_64),)
-LEVELS += x86_64 avx2 avx512
+LEVELS += x86_64 avx2 avx512vl avx512
 HARDENING += -fcf-protection
 endif

@@ -1,0 +1,8 @@
+#include "base/vec256.h"
+
+#include "keccak/low_lanes.h"
+
+void brisk_keccak_permute_avx512vl(uint64_t state[KECCAK_WORDS])
+{
+    permute_in_low_lanes(state);
+}
