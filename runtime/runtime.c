@@ -28,6 +28,14 @@ struct runtime {
     settings settings;
 };
 
+/* Asked at first use, since that is slow in a virtual machine. */
+static unsigned allowed_levels(runtime *instance)
+{
+    if (instance->allowed_levels == 0)
+        instance->allowed_levels = brisk_cpu_levels() & ~instance->settings.barred_levels;
+    return instance->allowed_levels;
+}
+
 runtime *runtime_new(config_reader *read_config, random_source *random, void *host)
 {
     runtime *instance = calloc(1, sizeof *instance);
@@ -41,6 +49,10 @@ runtime *runtime_new(config_reader *read_config, random_source *random, void *ho
     }
     instance->random = random;
     instance->host = host;
+#ifdef __riscv
+    /* Here asking takes system calls, which a sandbox that the program enters later may forbid. */
+    allowed_levels(instance);
+#endif
     warmup_open(&instance->warmup, &instance->settings, &instance->counters);
     for (size_t i = 0; i < STORES; i++)
         keystore_open(&instance->stores[i], instance->settings.keystore);
@@ -77,11 +89,10 @@ void runtime_withdraw(runtime *instance, algorithm_id algorithm)
 /* The highest level below `limit` that both the CPU and the ceiling allow, or -1. */
 static int allowed_below(runtime *instance, int limit)
 {
-    if (instance->allowed_levels == 0)
-        instance->allowed_levels = brisk_cpu_levels() & ~instance->settings.barred_levels;
-
+    const unsigned allowed = allowed_levels(instance);
     int level = limit - 1;
-    while (level >= 0 && !(instance->allowed_levels >> level & 1))
+
+    while (level >= 0 && !(allowed >> level & 1))
         level--;
     return level;
 }
