@@ -126,7 +126,7 @@ for_demo() {
 for_test() {
     for_demo
     python_tools
-    packages binutils strace gnutls-bin knot-dnsutils qemu-user clang-19 chromium
+    packages binutils ccache strace gnutls-bin knot-dnsutils qemu-user clang-19 chromium
     toolchain go go 26 || true
     other_hosts "${OTHER_HOSTS[@]}"
     for need in $(compgen -A function test_needs_); do "$need"; done

@@ -20,6 +20,8 @@ COMPILE := $(CC) $(SOURCE_FLAGS) -fvisibility=hidden $(CODE_FLAGS) $(CPPFLAGS) $
 # merged into its callers.
 OPTIMISED := $(filter -O2 -O3 -Os,$(lastword $(filter -O%,$(CFLAGS))))$(findstring sanitize,$(CFLAGS))
 $(BUILD)/obj/kernels/%.o: private COMPILE += $(if $(OPTIMISED),,-O2) -fno-lto
+# More than line tables would nearly double the time that the unrolled kernels take to compile.
+$(BUILD)/obj/kernels/%.o: private COMPILE += $(if $(filter -g,$(CFLAGS)),-g1)
 
 # Binding now also keeps the dynamic linker from saving vector registers, and the secrets in them,
 # to the stack at a first call.

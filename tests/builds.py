@@ -32,7 +32,7 @@ VARIANTS = {
     "model": ["MODEL=1"],
     "sanitized": [f"CFLAGS={SANITIZE}"],
     "sanitized-model": [f"CFLAGS={SANITIZE}", "MODEL=1"],
-    "clang": ["CC=clang-19", "CFLAGS=-O2 -gdwarf-4"],
+    "clang": ["CC=clang-19", f"CFLAGS=-O2 {LINE_TABLES}"],
     **{f"gcc{o}": ["CC=gcc", f"CFLAGS={o} -g1"] for o in ("-O3", "-Os")},
     **{f"clang{o}": ["CC=clang-19", f"CFLAGS={o} {LINE_TABLES}"] for o in ("-O3", "-Os")},
     **{
@@ -72,7 +72,10 @@ def built(name, variant=None):
     relative = folder.relative_to(ROOT) if folder.is_relative_to(ROOT) else folder
     command = ["make", "-s", f"-j{os.cpu_count()}", f"BUILD={relative}", *VARIANTS.get(variant, [])]
     # A variant takes none of the variables that `make test` was given.
-    environment = {**os.environ, "MAKEFLAGS": ""} if variant else os.environ
+    environment = {**os.environ, "MAKEFLAGS": ""} if variant else {**os.environ}
+    # Many variants differ in only a few objects, and ccache shares the rest.
+    environment["PATH"] = f"/usr/lib/ccache:{environment['PATH']}"
+    environment.setdefault("CCACHE_DIR", str(main_folder / "ccache"))
     with (folder / "lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         subprocess.run([*command, relative / name], cwd=ROOT, env=environment, check=True)
