@@ -1,4 +1,5 @@
-/* Vector types and helpers for avx2 and avx512vl code. C's operators and SHUFFLE work lane by lane. */
+/* Vector types and helpers for avx2 and avx512vl code. C's operators and SHUFFLE work lane by lane.
+ */
 #ifndef BRISK_BASE_VEC256_H
 #define BRISK_BASE_VEC256_H
 

@@ -1,5 +1,6 @@
-/* The small-memory entry points of ML-KEM and ML-DSA. One set of each shows that a back end's frames
- * are wiped. The rest take long, and run only at the level that has limits on their stack. */
+/* The small-memory entry points of ML-KEM and ML-DSA. One set of each shows that a back end's
+ * frames are wiped. The rest take long, and run only at the level that has limits on their stack.
+ */
 #include <brisk/mldsa.h>
 #include <brisk/mlkem.h>
 
@@ -46,7 +47,7 @@ static void signature_operations(brisk_level level, const brisk_mldsa_set *set, 
                                   BRISK_MLDSA_SMALL_KEPT(set->k)));
     if (level == BRISK_CORTEX_M4)
         WINDOW(WIPES_STACK, label_of(name, "sign, none kept"),
-           brisk_mldsa_small_sign(level, set, signature, key, mu, seed, 0));
+               brisk_mldsa_small_sign(level, set, signature, key, mu, seed, 0));
     WINDOW(PUBLIC, label_of(name, "verify"), brisk_mldsa_small_hash_key(level, set, tr, public_key),
            brisk_mldsa_small_verify(level, set, signature, public_key, mu));
 }

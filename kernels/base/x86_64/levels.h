@@ -1,7 +1,7 @@
 /* The levels for x86-64. See base/levels.h. */
 
-#define EACH_TUNED_LEVEL(X, ...)     \
-    X(BRISK_AVX2, avx2, __VA_ARGS__) \
+#define EACH_TUNED_LEVEL(X, ...)             \
+    X(BRISK_AVX2, avx2, __VA_ARGS__)         \
     X(BRISK_AVX512VL, avx512vl, __VA_ARGS__) \
     X(BRISK_AVX512, avx512, __VA_ARGS__)
 
