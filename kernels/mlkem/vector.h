@@ -3,8 +3,6 @@
 
 #include "lattice/ring16/vector.h"
 
-#include "mlkem/vector_sampling.h"
-
 static void prepare(factor *out, const poly_ntt *in)
 {
     EACH_VECTOR (i) {
@@ -34,19 +32,11 @@ INLINE void dot_of(poly_ntt *out, const poly_ntt *a, size_t stride, const factor
     }
 }
 
-static void dot(poly_ntt *out, const poly_ntt *a, size_t stride, const factor *b, size_t k)
-{
-    if (k == 2)
-        dot_of(out, a, stride, b, 2);
-    else if (k == 3)
-        dot_of(out, a, stride, b, 3);
-    else
-        dot_of(out, a, stride, b, 4);
-}
-
 static void rescale_and_add(poly_ntt *sum, const poly_ntt *addend)
 {
     EACH_VECTOR (i)
         store16(sum->at + i,
                 canonical(multiply_by(load16(sum->at + i), R_SQUARED) + load16(addend->at + i)));
 }
+
+#include "mlkem/vector_common.h"

@@ -21,6 +21,7 @@ count stock
 for level in "${levels[@]}"; do count "$level" "$arm64/openssl.cnf"; done
 
 echo "Instructions through EVP on AArch64, under qemu, and their ratio to stock. They are not cycles."
+echo "The keypair stores are off under qemu, so each key is made alone."
 printf '%-28s%10s' "" stock
 printf '%17s' "${levels[@]}"
 echo

@@ -3,24 +3,10 @@
 #include <err.h>
 #include <stdio.h>
 
-#include "base/compiler.h"
 #include "scripts/bench/bench.h"
+#include "tests/cross/marks.h"
 
-/* Whole batches of keys. */
 enum { TIMES = 32 };
-
-void mark_start(void);
-void mark_end(void);
-
-NOINLINE void mark_start(void)
-{
-    __asm__ volatile("");
-}
-
-NOINLINE void mark_end(void)
-{
-    __asm__ volatile("");
-}
 
 void add_case(const char *algorithm, const char *what, const char *contender ossl_unused,
               operation *run, void *state)

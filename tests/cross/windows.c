@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "base/compiler.h"
+#include "tests/cross/marks.h"
 
 /* The painted stack, less a gap for this file's own frames. */
 enum { PAINTED_WORDS = 16 << 10, GAP_WORDS = 16, MAX_WINDOWS = 200 };
@@ -23,19 +23,6 @@ static struct {
     uint32_t demands, stack_bytes, residue;
 } closed[MAX_WINDOWS];
 static size_t closed_count;
-
-void mark_start(void);
-void mark_end(void);
-
-NOINLINE void mark_start(void)
-{
-    __asm__ volatile("");
-}
-
-NOINLINE void mark_end(void)
-{
-    __asm__ volatile("");
-}
 
 NOINLINE void open_window(unsigned demands, const char *label)
 {

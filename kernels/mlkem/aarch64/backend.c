@@ -134,16 +134,6 @@ INLINE void dot_of(poly_ntt *out, const poly_ntt *a, size_t stride, const factor
     }
 }
 
-static void dot(poly_ntt *out, const poly_ntt *a, size_t stride, const factor *b, size_t k)
-{
-    if (k == 2)
-        dot_of(out, a, stride, b, 2);
-    else if (k == 3)
-        dot_of(out, a, stride, b, 3);
-    else
-        dot_of(out, a, stride, b, 4);
-}
-
 static void rescale_and_add(poly_ntt *sum, const poly_ntt *addend)
 {
     EACH_VECTOR (i)
@@ -152,6 +142,6 @@ static void rescale_and_add(poly_ntt *sum, const poly_ntt *addend)
 }
 
 #include "lattice/ring16/vector_coding.h"
-#include "mlkem/vector_sampling.h"
+#include "mlkem/vector_common.h"
 
 const mlkem_backend brisk_mlkem_aarch64 = MLKEM_BACKEND;

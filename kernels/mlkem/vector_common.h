@@ -1,4 +1,15 @@
-/* ML-KEM's samplers, for any vector layer. Include after lattice/ring16/vector_coding.h. */
+/* What ML-KEM does alike on every vector layer. Include after lattice/ring16/vector_coding.h and
+ * the back end's dot_of(). */
+
+static void dot(poly_ntt *out, const poly_ntt *a, size_t stride, const factor *b, size_t k)
+{
+    if (k == 2)
+        dot_of(out, a, stride, b, 2);
+    else if (k == 3)
+        dot_of(out, a, stride, b, 3);
+    else
+        dot_of(out, a, stride, b, 4);
+}
 
 static size_t sample_uniform(void *out, size_t filled, const uint8_t block[KECCAK_PADDED_BLOCK])
 {
