@@ -108,7 +108,7 @@ static bool leaks(const timed_case *timed, brisk_level level, double seconds)
             gap = b.mean - a.mean;
         }
     }
-    printf("%-9s %-19s %10.0f %7.1f %8.2f  %s\n", brisk_level_name(level), timed->name,
+    printf("%-9s %-21s %10.0f %7.1f %8.2f  %s\n", brisk_level_name(level), timed->name,
            sums[0][0].count + sums[0][1].count, largest, gap,
            largest > LEAK_THRESHOLD ? "differs" : "no difference found");
     (void)fflush(stdout);
@@ -135,7 +135,7 @@ int main(int argc, char **argv)
 
     if (!(seconds > 0 && seconds <= 86400) || *rest != '\0')
         errx(2, "usage: dudect SECONDS-FOR-EACH-CASE [WORD-OF-A-BACK-END-OR-CASE...]");
-    printf("%-9s %-19s %10s %7s %8s\n", "back end", "case", "runs", "max |t|", "gap, ns");
+    printf("%-9s %-21s %10s %7s %8s\n", "back end", "case", "runs", "max |t|", "gap, ns");
     for (brisk_level level = 0; level < BRISK_LEVEL_COUNT; level++) {
         bool ran = false;
 
