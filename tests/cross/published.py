@@ -38,8 +38,15 @@ AIGIS_CORTEX_M4 = {
     "small Aigis-enc-2 decaps": "paper 1,095,917 cycles, 3.0 KB",
 }
 
+# The ML-DSA paper's stack and static data.
+MLDSA_CORTEX_M4 = {
+    "small ML-DSA-44 sign": "paper 22.7 KB",
+    "small ML-DSA-65 sign": "paper 32.8 KB",
+    "small ML-DSA-87 sign": "paper 43.1 KB",
+}
+
 PUBLISHED = {
     "rv64": reference_mlkem(777, 893, 1063) | TRANSFORMS_RV64 | KECCAK_RV64,
     "rv32": reference_mlkem(1499, 1624, 1785) | TRANSFORMS_RV32 | KECCAK_RV32,
-    "cortex-m4": reference_mlkem(1078, 1189, 1335) | AIGIS_CORTEX_M4,
+    "cortex-m4": reference_mlkem(1078, 1189, 1335) | AIGIS_CORTEX_M4 | MLDSA_CORTEX_M4,
 }
