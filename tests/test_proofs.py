@@ -38,8 +38,8 @@ FAULTS = [
         "fe_sub(FE_ZERO, x)",
         "a coordinate is within bounds",
     ),
-    ("25519/avx2/carry", "curve25519/avx2/lanes.h", "i < 6;", "i < 5;", "within bounds"),
-    ("25519/avx2/edwards", "curve25519/avx2/lanes.h", "<< 36;", "<< 34;", "operand of carry"),
+    ("25519/avx2/carry", "curve25519/lanes/radix25.h", "i < 6;", "i < 5;", "within bounds"),
+    ("25519/avx2/edwards", "curve25519/lanes/radix25.h", "<< 36;", "<< 34;", "operand of carry"),
     ("25519/avx2/ladder", "curve25519/avx2/ladder.c", "&e, &p, &q", "&e, &p, &a", "operand of"),
     ("25519/avx2/square_words", "base/mulx.h", "adc $0, %[r5]", "add $0, %[r5]", "congruent"),
     (

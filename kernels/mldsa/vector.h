@@ -11,27 +11,8 @@ enum { LANES = VECTOR_BYTES / sizeof(coefficient) };
 #define store_lanes store32
 #define opaque_lanes opaque_vector
 
+#include "lattice/multiply32.h"
 #include "mldsa/rounding.h"
-
-/* Hidden from the optimiser, which would trade a multiplication by it for several shifts. */
-INLINE i32v constant(int32_t value)
-{
-    return opaque_vector((i32v){0} + value);
-}
-
-INLINE i32v odd_lanes(i32v a)
-{
-    return (i32v)((u64v)a >> 32);
-}
-
-/* a b mod q, given b R / q for the even lanes and for the odd ones.
- * Out: in (-e q, q + e q), where e = |a| / 2^33. */
-INLINE i32v multiply(i32v a, i32v b, i32v even_quotient, i32v odd_quotient)
-{
-    i32v estimate =
-        high_halves(mul_even32(a, even_quotient), mul_even32(odd_lanes(a), odd_quotient));
-    return (i32v)((u32v)a * (u32v)b - (u32v)estimate * (u32v)constant(Q));
-}
 
 /* Only in the last layer do neighbouring butterflies have different zetas. */
 INLINE i32v twiddle(i32v a, int direction, int layer, size_t first)
@@ -58,11 +39,8 @@ INLINE void inverse_butterfly(i32v *a, i32v *b, int layer, size_t first)
     i32v sum = *a + *b, difference = twiddle(*b - *a, 1, layer, first);
 
     if (layer == 0) {
-        const i32v scale = constant(INVERSE_SCALE);
-        const i32v quotient = constant((int32_t)((((int64_t)INVERSE_SCALE << 32) + Q / 2) / Q));
-
-        sum = centered(multiply(sum, scale, quotient, quotient));
-        difference = centered(multiply(difference, scale, quotient, quotient));
+        sum = centered(multiply_by(sum, INVERSE_SCALE));
+        difference = centered(multiply_by(difference, INVERSE_SCALE));
     }
     *a = sum;
     *b = difference;
@@ -78,11 +56,6 @@ static void ntt(poly_ntt *out, const poly *in)
 static void inverse_ntt(poly *out, const poly_ntt *in)
 {
     inverse_transform(out->at, in->at);
-}
-
-INLINE u64v montgomery_numerator(u64v sum)
-{
-    return sum - mul_even32((i32v)mul_even32((i32v)sum, constant(Q_INVERSE)), constant(Q));
 }
 
 /* Products add up in 64 bits, and are reduced once. */

@@ -25,12 +25,10 @@ INLINE loose scale(packed et, const multiplier *by_u)
 {
     loose r;
 
-    EACH_PACKED(j)
-    {
+    EACH_PACKED (j) {
         word e = vmull_n_u32(vget_low_u32(vuzp1q_u32(et.limbs[j], et.limbs[j])), A24), t;
 
-        EACH_PACKED(i)
-        {
+        EACH_PACKED (i) {
             const uint32x4_t rows = by_u->rows[i][j];
 
             t = i == 0 ? vmull_laneq_u32(vget_low_u32(rows), et.limbs[i], 1)
@@ -52,8 +50,8 @@ INLINE void ladder_step(packed *x, packed *z, const multiplier *by_u, uint64_t s
 
     /* DA + CB and (DA - CB)^2 are symmetric in the two points, so the conditional swap only
      * chooses which one is doubled: (P, Q) is (A, B) or (C, D). */
-    EACH_PACKED(i)
-    doubled.limbs[i] = vbslq_u32(swap, other.limbs[i], doubled.limbs[i]);
+    EACH_PACKED (i)
+        doubled.limbs[i] = vbslq_u32(swap, other.limbs[i], doubled.limbs[i]);
     packed cross = carry_packed(mul_packed(ac, swapped(bd))); /* (DA, CB) */
     packed squares = carry_packed(square_packed(doubled));    /* (PP, QQ) */
 
@@ -63,8 +61,7 @@ INLINE void ladder_step(packed *x, packed *z, const multiplier *by_u, uint64_t s
     packed sums = add_packed(left, right), et = sub_packed(left, right);
     packed scaled = add_packed(carry_packed(scale(et, by_u)), first_alone(left));
 
-    EACH_PACKED(i)
-    {
+    EACH_PACKED (i) {
         const uint32x4_t second = {0, ~0U, 0, ~0U};
 
         left.limbs[i] = vbslq_u32(second, sums.limbs[i], left.limbs[i]);

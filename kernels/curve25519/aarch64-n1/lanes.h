@@ -1,10 +1,7 @@
 /* Two field elements in radix 2^25.5, on NEON. See lanes/arithmetic.h for the roles.
  *
  * A Neoverse N1 takes seven cycles for both halves of a 64-bit product, and one for two 32-bit
- * products here. Cores with a faster multiplier use aarch64/lanes.h instead.
- *
- * tight: limbs below 2^26 + 2^18 and 2^25 + 2^18 in turn.   product: below 2^59.
- * carry: takes limbs up to 2^64 - 2^40. */
+ * products here. Cores with a faster multiplier use aarch64/lanes.h instead. */
 #ifndef BRISK_CURVE25519_AARCH64_N1_LANES_H
 #define BRISK_CURVE25519_AARCH64_N1_LANES_H
 
@@ -12,16 +9,16 @@
 #include "curve25519/aarch64/scan.h"
 #include "curve25519/backend.h"
 
-enum { LANES = 2, LIMBS = 10 };
+enum { LANES = 2 };
 typedef u64v word;
 
-typedef struct {
-    word limb[LIMBS];
-} tight;
+INLINE word opaque_word(word value)
+{
+    HIDE("+w", value);
+    return value;
+}
 
-typedef struct {
-    word limb[LIMBS];
-} loose;
+#include "curve25519/lanes/radix25.h"
 
 /* The multiplier's form, in half the registers: vector i has limb 2i of both elements, then limb
  * 2i + 1 of both. */
@@ -32,70 +29,18 @@ typedef struct {
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is a name */
 #define EACH_PACKED(i) UNROLLED_FOR (int i = 0; i < LIMBS / 2; i++)
 
-INLINE int limb_bits(int i)
-{
-    return 26 - i % 2;
-}
-
-INLINE uint64_t limb_mask(int i)
-{
-    return (UINT64_C(1) << limb_bits(i)) - 1;
-}
-
-INLINE uint64_t narrow_limb_of_p(int i)
-{
-    return i == 0 ? limb_mask(0) - 18 : limb_mask(i);
-}
-
-INLINE uint64_t negation_bias(int i)
-{
-    return narrow_limb_of_p(i) << 36;
-}
-
-INLINE word opaque_word(word value)
-{
-    HIDE("+w", value);
-    return value;
-}
-
-INLINE void carry_limb(loose *a, int i)
-{
-    word up = a->limb[i] >> limb_bits(i);
-
-    a->limb[i] &= limb_mask(i);
-    if (i < 9)
-        a->limb[i + 1] += up;
-    else
-        a->limb[0] += up + opaque_word(up + up) + opaque_word(up << 4);
-}
-
-/* Two chains run side by side, from limbs 0 and 5. */
-INLINE tight carry(loose a)
-{
-    tight r;
-
-    UNROLLED_FOR (int i = 0; i < 6; i++) {
-        carry_limb(&a, i);
-        carry_limb(&a, (i + 5) % 10);
-    }
-    UNROLLED_FOR (int i = 0; i < LIMBS; i++)
-        r.limb[i] = a.limb[i];
-    return r;
-}
-
 INLINE packed pack(tight a)
 {
     packed r;
-    EACH_PACKED(i)
-    r.limbs[i] = vuzp1q_u32((uint32x4_t)a.limb[2 * i], (uint32x4_t)a.limb[2 * i + 1]);
+    EACH_PACKED (i)
+        r.limbs[i] = vuzp1q_u32((uint32x4_t)a.limb[2 * i], (uint32x4_t)a.limb[2 * i + 1]);
     return r;
 }
 
 INLINE tight unpack(packed a)
 {
     tight r;
-    EACH_PACKED(i)
-    {
+    EACH_PACKED (i) {
         r.limb[2 * i] = vmovl_u32(vget_low_u32(a.limbs[i]));
         r.limb[2 * i + 1] = vmovl_high_u32(a.limbs[i]);
     }
@@ -132,8 +77,7 @@ INLINE loose mul_packed(packed a, packed b)
 {
     loose r;
 
-    EACH_PACKED(m)
-    {
+    EACH_PACKED (m) {
         const uint32x4_t wrapped = times_19(b.limbs[m]);
 
         UNROLLED_FOR (int j = 2 * m; j < 2 * m + 2; j++)
@@ -149,8 +93,8 @@ INLINE loose square_packed(packed a)
     uint32x4_t wrapped[LIMBS / 2];
     loose r;
 
-    EACH_PACKED(m)
-    wrapped[m] = times_19(a.limbs[m]);
+    EACH_PACKED (m)
+        wrapped[m] = times_19(a.limbs[m]);
     UNROLLED_FOR (int i = 0; i < LIMBS; i++)
         UNROLLED_FOR (int j = i; j < LIMBS; j++)
             add_product(&r, i == 0, i, a.limbs[i / 2] << ((i < j) + (i & j & 1)), j,
@@ -166,28 +110,6 @@ INLINE loose mul(tight a, tight b)
 INLINE loose square(tight a)
 {
     return square_packed(pack(a));
-}
-
-INLINE tight from_radix51(const word limbs[5])
-{
-    tight r;
-    UNROLLED_FOR (int i = 0; i < 5; i++) {
-        r.limb[2 * i] = limbs[i] & limb_mask(0);
-        r.limb[2 * i + 1] = limbs[i] >> 26;
-    }
-    return r;
-}
-
-INLINE void to_radix51(word limbs[5], tight a)
-{
-    word up = {0};
-
-    UNROLLED_FOR (int i = 0; i < 5; i++) {
-        word joined = a.limb[2 * i] + (a.limb[2 * i + 1] << 26);
-        limbs[i] = (joined & LOW_51_BITS) + up;
-        up = joined >> 51;
-    }
-    limbs[0] += (word)times_19((uint32x4_t)up);
 }
 
 INLINE word permute_word(word value, word index)

@@ -18,46 +18,46 @@ INLINE uint32x4_t packed_2p(int i)
 
 INLINE packed add_packed(packed a, packed b)
 {
-    EACH_PACKED(i)
-    a.limbs[i] += b.limbs[i];
+    EACH_PACKED (i)
+        a.limbs[i] += b.limbs[i];
     return a;
 }
 
 /* In: b is tight. */
 INLINE packed sub_packed(packed a, packed b)
 {
-    EACH_PACKED(i)
-    a.limbs[i] += packed_2p(i) - b.limbs[i];
+    EACH_PACKED (i)
+        a.limbs[i] += packed_2p(i) - b.limbs[i];
     return a;
 }
 
 INLINE packed swapped(packed a)
 {
-    EACH_PACKED(i)
-    a.limbs[i] = vrev64q_u32(a.limbs[i]);
+    EACH_PACKED (i)
+        a.limbs[i] = vrev64q_u32(a.limbs[i]);
     return a;
 }
 
 /* The first element of each, and the second of each. */
 INLINE packed firsts(packed a, packed b)
 {
-    EACH_PACKED(i)
-    a.limbs[i] = vtrn1q_u32(a.limbs[i], b.limbs[i]);
+    EACH_PACKED (i)
+        a.limbs[i] = vtrn1q_u32(a.limbs[i], b.limbs[i]);
     return a;
 }
 
 INLINE packed seconds(packed a, packed b)
 {
-    EACH_PACKED(i)
-    a.limbs[i] = vtrn2q_u32(a.limbs[i], b.limbs[i]);
+    EACH_PACKED (i)
+        a.limbs[i] = vtrn2q_u32(a.limbs[i], b.limbs[i]);
     return a;
 }
 
 /* The first element, and zero. */
 INLINE packed first_alone(packed a)
 {
-    EACH_PACKED(i)
-    a.limbs[i] &= (uint32x4_t){~0U, 0, ~0U, 0};
+    EACH_PACKED (i)
+        a.limbs[i] &= (uint32x4_t){~0U, 0, ~0U, 0};
     return a;
 }
 

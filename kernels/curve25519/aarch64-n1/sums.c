@@ -13,8 +13,8 @@ INLINE packed difference_and_sum(packed v)
     const uint32x4_t first = {~0U, 0, ~0U, 0};
     const packed other = swapped(v);
 
-    EACH_PACKED(i)
-    v.limbs[i] = other.limbs[i] + (v.limbs[i] ^ first) + ((packed_2p(i) + 1) & first);
+    EACH_PACKED (i)
+        v.limbs[i] = other.limbs[i] + (v.limbs[i] ^ first) + ((packed_2p(i) + 1) & first);
     return v;
 }
 

@@ -1,8 +1,4 @@
-/* Four field elements in radix 2^25.5: limbs of 26 and 25 bits in turn. See lanes/arithmetic.h for
- * the roles.
- *
- * tight: limbs below 2^26 + 2^18 and 2^25 + 2^18 in turn.   product: below 2^59.
- * carry: takes limbs up to 2^64 - 2^40. */
+/* Four field elements in radix 2^25.5. See lanes/arithmetic.h for the roles. */
 #ifndef BRISK_CURVE25519_AVX2_LANES_H
 #define BRISK_CURVE25519_AVX2_LANES_H
 
@@ -10,61 +6,15 @@
 #include "base/vec256.h"
 #include "curve25519/backend.h"
 
-enum { LANES = 4, LIMBS = 10 };
+enum { LANES = 4 };
 typedef u64x4 word;
 
-typedef struct {
-    word limb[LIMBS];
-} tight;
-
-typedef struct {
-    word limb[LIMBS];
-} loose;
-
-INLINE int limb_bits(int i)
+INLINE word opaque_word(word value)
 {
-    return 26 - i % 2;
+    return opaque256(value);
 }
 
-INLINE uint64_t limb_mask(int i)
-{
-    return (UINT64_C(1) << limb_bits(i)) - 1;
-}
-
-INLINE uint64_t narrow_limb_of_p(int i)
-{
-    return i == 0 ? limb_mask(0) - 18 : limb_mask(i);
-}
-
-INLINE uint64_t negation_bias(int i)
-{
-    return narrow_limb_of_p(i) << 36;
-}
-
-INLINE void carry_limb(loose *a, int i)
-{
-    word up = a->limb[i] >> limb_bits(i);
-
-    a->limb[i] &= limb_mask(i);
-    if (i < 9)
-        a->limb[i + 1] += up;
-    else
-        a->limb[0] += up + opaque256(up + up) + (up << 4);
-}
-
-/* Two chains run side by side, from limbs 0 and 5. */
-INLINE tight carry(loose a)
-{
-    tight r;
-
-    UNROLLED_FOR (int i = 0; i < 6; i++) {
-        carry_limb(&a, i);
-        carry_limb(&a, (i + 5) % 10);
-    }
-    UNROLLED_FOR (int i = 0; i < LIMBS; i++)
-        r.limb[i] = a.limb[i];
-    return r;
-}
+#include "curve25519/lanes/radix25.h"
 
 /* Keeps the compiler from regrouping the sums, which would spill every partial product. */
 INLINE word mul_add(word sum, word a, word b)
@@ -133,33 +83,6 @@ INLINE loose square(tight a)
         }
     }
     return r;
-}
-
-INLINE tight from_radix51(const word limbs[5])
-{
-    tight r;
-    UNROLLED_FOR (int i = 0; i < 5; i++) {
-        r.limb[2 * i] = limbs[i] & limb_mask(0);
-        r.limb[2 * i + 1] = limbs[i] >> 26;
-    }
-    return r;
-}
-
-INLINE void to_radix51(word limbs[5], tight a)
-{
-    word up = {0};
-
-    UNROLLED_FOR (int i = 0; i < 5; i++) {
-        word joined = a.limb[2 * i] + (a.limb[2 * i + 1] << 26);
-        limbs[i] = (joined & LOW_51_BITS) + up;
-        up = joined >> 51;
-    }
-    limbs[0] += times_19(up);
-}
-
-INLINE word opaque_word(word value)
-{
-    return opaque256(value);
 }
 
 /* VPERMD's indices for both halves of the 64-bit lanes that `index` names, mod 4. */
