@@ -6,7 +6,13 @@
 
 #include "base/levels.h"
 
+/* Under GCC's sanitizers, forced inlining and unrolling would only multiply the time to compile. */
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#define INLINE static inline
+#define KEEPS_LOOPS
+#else
 #define INLINE static inline __attribute__((always_inline))
+#endif
 #define NOINLINE __attribute__((noinline))
 #define ALIGNED(bytes) __attribute__((aligned(bytes)))
 
@@ -21,7 +27,9 @@ void brisk_spread_taint(void *memory, size_t size);
 
 /* A loop of at most 32 turns, unrolled whole so that the arrays that it indexes stay in registers.
  */
-#ifdef __clang__
+#ifdef KEEPS_LOOPS
+#define UNROLLED_FOR for
+#elif defined(__clang__)
 #define UNROLLED_FOR _Pragma("clang loop unroll(full)") for
 #else
 #define UNROLLED_FOR _Pragma("GCC unroll 32") for
