@@ -37,8 +37,7 @@ TOOLS := $(shell scripts/setup.sh --where 2>/dev/null)
 
 .DELETE_ON_ERROR:
 .PHONY: all lint format clean help have-openssl FORCE
-
-all: $(BUILD)/libbrisk.a
+.DEFAULT_GOAL := all
 
 include scripts/toolchain.mk
 
@@ -46,9 +45,11 @@ include scripts/toolchain.mk
 
 PROVIDER_FILES := brisk.so openssl.cnf
 ENGINE_FILES := brisk-engine.so engines/brisk.so openssl-engine.cnf
+# OpenSSL first, so that its absence stops make before anything is compiled.
 ifeq ($(BARE_METAL),)
 all: have-openssl $(addprefix $(BUILD)/,$(if $(NO_PROVIDERS),,$(PROVIDER_FILES)) $(if $(NO_ENGINES),,$(ENGINE_FILES)))
 endif
+all: $(BUILD)/libbrisk.a
 
 objects = $(patsubst %,$(BUILD)/obj/%.o,$(basename $(sort $(wildcard $(1)))))
 KERNELS := $(call objects,kernels/*/*.c $(LEVELS:%=kernels/*/%/*.[cS]))

@@ -14,7 +14,7 @@ from tests.builds import ALL_LEVELS, LEVELS, built, native_levels
 CYLINDER_BYTES = 16 * 63 * 512
 BOCHS_CONFIG = """
 cpu: model=tigerlake, reset_on_triple_fault=0
-megs: 128
+megs: 256
 ata0-master: type=disk, path=disk, mode=flat
 boot: disk
 port_e9_hack: enabled=1
@@ -67,7 +67,7 @@ def run_in_bochs(image, level, requests):
             env={**os.environ, "TERM": "xterm"},
             stdin=subprocess.DEVNULL,
             capture_output=True,
-            timeout=600,
+            timeout=1800,
             check=False,  # a shutdown is status 1
         )
     return unpack(result.stdout, len(requests))

@@ -18,7 +18,7 @@ _start: cli
         mov $2, %al                     /* open the A20 line */
         out %al, $0x92
 
-        mov $PAGE_TABLES, %di           /* map the first 128 MiB to themselves */
+        mov $PAGE_TABLES, %di           /* map the first 256 MiB to themselves */
         mov $0x3000, %cx
         xor %al, %al
         cld
@@ -27,7 +27,7 @@ _start: cli
         movl $(PAGE_TABLES + 0x2000 + PRESENT_WRITABLE), PAGE_TABLES + 0x1000
         mov $(PAGE_TABLES + 0x2000), %di
         mov $(LARGE_PAGE + PRESENT_WRITABLE), %eax
-        mov $64, %cx
+        mov $128, %cx
 1:      mov %eax, (%di)
         add $0x200000, %eax
         add $8, %di
