@@ -8,7 +8,7 @@ $(BUILD)/cross-driver: private LINK += $(BOARD_LINK)
 else ifneq ($(BARE_METAL),)
 CROSS_DRIVER += $(call objects,tests/cross/rv32_start.S)
 else
-$(BUILD)/cross-driver: private LINK += -static
+$(BUILD)/cross-driver $(BUILD)/riscv-linux-driver: private LINK += -static
 endif
 
 .SECONDEXPANSION:
