@@ -45,6 +45,9 @@ typedef struct {
      * after the first, and the words of each lie `stride` bytes apart. */
     void (*permute_pair)(uint64_t *first, size_t gap, size_t stride);
 
+    /* NULL, unless four of eight lanes can be much cheaper than all. `first` is lane 0 or 4. */
+    void (*permute_half)(uint64_t *first);
+
     /* NULL, unless a back end of one lane keeps each word in a form of its own, such as
      * bit-interleaved, in which zero is zero. They XOR `count` little-endian words into the state,
      * and copy as many out. `bytes` has any alignment. */
@@ -59,6 +62,7 @@ void brisk_keccak_permute_portable(uint64_t state[KECCAK_WORDS]);
 void brisk_keccak_permute_avx2(uint64_t state[KECCAK_WORDS]);
 void brisk_keccak_permute_avx512vl(uint64_t state[KECCAK_WORDS]);
 void brisk_keccak_permute_avx512(uint64_t state[KECCAK_WORDS]);
+void brisk_keccak_permute_half_avx512(uint64_t *first);
 
 /* NULL for a level that this build lacks. */
 INLINE const keccak_backend *keccak_backend_at(brisk_level level)

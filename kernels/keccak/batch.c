@@ -129,11 +129,13 @@ static NOINLINE void finish_alone(keccak_batch *batch)
 static void permute_busy_lanes(keccak_batch *batch)
 {
     const keccak_backend *backend = batch->backend;
-    const size_t lanes = lane_count(backend), first = lowest_lane(batch->busy);
+    const size_t lanes = lane_count(backend), first = lowest_lane(batch->busy), half = first & 4;
     const unsigned others = lanes > 1 ? batch->busy & (batch->busy - 1) : 0;
 
     if (others != 0 && (others & (others - 1)) == 0 && backend->permute_pair != NULL)
         backend->permute_pair(batch->states + first, 8 * (lowest_lane(others) - first), 8 * lanes);
+    else if (KECCAK_MAX_LANES == 8 && backend->permute_half != NULL && batch->busy >> half < 16)
+        backend->permute_half(batch->states + half);
     else
         backend->permute_lanes(batch->states);
 }

@@ -8,6 +8,7 @@ const keccak_backend brisk_keccak_avx512 = {
     .permute = brisk_keccak_permute_avx512,
     .permute_lanes = permute_in_registers,
     .lanes = LANES,
+    .permute_half = brisk_keccak_permute_half_avx512,
     .clear_lanes = clear_lanes,
     .read_lanes = read_lanes,
 };

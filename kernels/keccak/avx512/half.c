@@ -1,0 +1,18 @@
+/* Four of the eight lanes. Zen 4 runs 256-bit vectors at twice the rate of 512-bit ones, and Intel's
+ * cores have a third port for them. */
+#include "base/vec512.h"
+
+typedef uint64_t word __attribute__((vector_size(32)));
+
+#include "keccak/permutation.h"
+
+void brisk_keccak_permute_half_avx512(uint64_t *first)
+{
+    word held[KECCAK_WORDS];
+
+    UNROLLED_FOR (size_t i = 0; i < KECCAK_WORDS; i++)
+        memcpy(&held[i], first + 8 * i, sizeof(word));
+    keccak_f1600(held);
+    UNROLLED_FOR (size_t i = 0; i < KECCAK_WORDS; i++)
+        memcpy(first + 8 * i, &held[i], sizeof(word));
+}
