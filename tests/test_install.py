@@ -86,6 +86,23 @@ def test_no_file_names_the_stage_or_the_checkout(stage):
     assert f'module = "{module_path(SYSTEM, "-m")}"' in example.read_text()
 
 
+def test_every_link_in_the_manual_leads_somewhere(stage):
+    def anchors(page):
+        headings = re.findall(r"^#+ (.+)", page.read_text(), re.MULTILINE)
+        return {re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings}
+
+    make("install", stage)
+    links = [
+        (page.name, page.parent / path if path else page, anchor)
+        for page in (stage / "usr/local/share/doc/brisk").rglob("*.md")
+        for path, anchor in re.findall(r"\]\(([^:#)]*)#?([^:)]*)\)", page.read_text())
+    ]
+    assert len(links) > 50
+    for name, target, anchor in links:
+        assert target.exists(), name
+        assert not anchor or anchor in anchors(target), name
+
+
 def test_a_loaded_module_is_replaced_not_overwritten(stage):
     make("install", stage)
     for option in "-m", "-e":
