@@ -92,7 +92,7 @@ void brisk_saber_expand(brisk_level level, const brisk_saber_set *set,
 static NOINLINE bool secret_is_in_range(const saber_backend *backend, const brisk_saber_set *set,
                                         const uint8_t *private_key)
 {
-    const int32_t bound = (int32_t)set->mu / 2;
+    const int32_t bound = (int32_t)(set->mu >> 1);
     int32_t excess = 0;
     poly s;
 

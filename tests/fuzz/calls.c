@@ -86,15 +86,25 @@ static bool make_key(script *self, EVP_PKEY_CTX *context, int (*init)(EVP_PKEY_C
     return replace_key(self, made);
 }
 
-static bool generate(script *self, bytes operand ossl_unused)
+static const OSSL_PARAM *seed_of(const script *self)
 {
     bool takes_seed = self->kind->family == MLKEM || self->kind->family == MLDSA;
-    const OSSL_PARAM *seed = OSSL_PARAM_locate(self->params, "seed");
 
-    self->is_random |= !takes_seed || seed == NULL;
-    /* From an empty ML-DSA seed the host makes a random key. */
-    return !is_excused(self, takes_seed && seed != NULL && seed->data_size == 0) &&
-           make_key(self, context_by_name(self), EVP_PKEY_keygen_init);
+    return takes_seed ? OSSL_PARAM_locate(self->params, "seed") : NULL;
+}
+
+/* From an empty ML-DSA seed the host makes a random key. */
+static bool excuses_empty_seed(const script *self)
+{
+    const OSSL_PARAM *seed = seed_of(self);
+
+    return is_excused(self, seed != NULL && seed->data_size == 0);
+}
+
+static bool generate(script *self, bytes operand ossl_unused)
+{
+    self->is_random |= seed_of(self) == NULL;
+    return !excuses_empty_seed(self) && make_key(self, context_by_name(self), EVP_PKEY_keygen_init);
 }
 
 static bool make_blank(script *self, bytes operand ossl_unused)
@@ -107,7 +117,7 @@ static bool make_blank(script *self, bytes operand ossl_unused)
 static bool follow_template(script *self, bytes operand ossl_unused)
 {
     self->is_random = true;
-    return make_key(self, context_for_key(self), EVP_PKEY_keygen_init);
+    return !excuses_empty_seed(self) && make_key(self, context_for_key(self), EVP_PKEY_keygen_init);
 }
 
 static bool swap_keys(script *self, bytes operand ossl_unused)

@@ -163,6 +163,7 @@ def key_calls(name, copying):
     if name.startswith("ML-"):
         seed = param("seed", bytes(64 if "KEM" in name else 32))
         yield seed, call("generate"), call("swap"), seed, call("import"), call("compare")
+        yield *imported, param("seed", b""), call("template")
     if name in ("X25519", "curveSM2"):
         yield *imported, call("swap"), call("generate"), *operation("derive")
         yield param("dhkem-ikm", MESSAGE), param("group", "x25519"), call("generate")
