@@ -95,13 +95,16 @@ static int ask_host(const cipher *self, bool is_encrypting, unsigned char *out, 
         OSSL_PARAM_END,
     };
     EVP_PKEY_CTX *context = sm2_host_context(self->key);
+    bool ok = context != NULL && (is_encrypting ? EVP_PKEY_encrypt_init_ex
+                                                : EVP_PKEY_decrypt_init_ex)(context, params) > 0;
 
+    /* The host may encrypt without a look at the room. */
+    if (ok && is_encrypting && out != NULL)
+        ok = EVP_PKEY_encrypt(context, NULL, size, in.data, in.size) > 0 &&
+             provider_check_room(self->provider, "ciphertext", room, *size);
     *size = room;
-    bool ok = context != NULL &&
-              (is_encrypting ? EVP_PKEY_encrypt_init_ex : EVP_PKEY_decrypt_init_ex)(context,
-                                                                                    params) > 0 &&
-              (is_encrypting ? EVP_PKEY_encrypt : EVP_PKEY_decrypt)(context, out, size, in.data,
-                                                                    in.size) > 0;
+    ok = ok && (is_encrypting ? EVP_PKEY_encrypt : EVP_PKEY_decrypt)(context, out, size, in.data,
+                                                                     in.size) > 0;
     EVP_PKEY_CTX_free(context);
     return ok;
 }

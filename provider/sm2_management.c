@@ -144,6 +144,12 @@ static int get_params(void *keydata, OSSL_PARAM params[])
     if (last != NOT_ANSWERED)
         return last == ANSWERED;
 
+    /* The host would write the whole point over the pointer. */
+    const OSSL_PARAM *point = OSSL_PARAM_locate(params, OSSL_PKEY_PARAM_ENCODED_PUBLIC_KEY);
+    if (point != NULL &&
+        (point->data_type == OSSL_PARAM_OCTET_PTR || point->data_type == OSSL_PARAM_UTF8_PTR))
+        return FAIL(self->provider, BAD_PARAMETER, "%s must be an octet string", point->key);
+
     EVP_PKEY *hosts = sm2_host_key(self);
     bool ok = hosts != NULL && EVP_PKEY_get_params(hosts, params);
 

@@ -70,3 +70,10 @@ def test_an_sm2_key_follows_both_its_template_and_its_parameters():
 
 def test_an_sm2_id_that_is_too_long_fails_at_its_use():
     assert compared("long_id") == {"set": True, "used": False}
+
+
+@pytest.mark.parametrize("host", [SYSTEM, REFERENCE], ids=lambda host: host.name)
+def test_the_host_is_not_handed_sm2_requests_that_would_overrun(host):
+    run = run_scenario(host, host.brisk(), "findings.overruns")
+    assert run.outcomes == {"pointer": (False, True), "ciphertext": (False, True)}
+    assert all(":brisk:" in errors[0] for _, _, errors in run.steps)

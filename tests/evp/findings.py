@@ -1,10 +1,12 @@
 """Calls on which a fuzzer saw brisk differ from the default provider."""
 
-from ctypes import byref
+from ctypes import addressof, byref, c_size_t, create_string_buffer
 
 from tests.evp.keys import context_of, generate, key_param, own_key, raw_public
-from tests.evp.libcrypto import UTF8, Pointer, lib, params
+from tests.evp.libcrypto import UNMODIFIED, UTF8, Param, Pointer, lib, params
 from tests.evp.signatures import sign, sign_in, start, verify
+
+OCTET_POINTER = 7
 
 
 class Repeated(list):
@@ -46,3 +48,15 @@ def long_id():
     context = start("Sign", key, {"distid": bytes(8200)})
     yield "set", bool(context)
     yield "used", bool(sign_in(context, b"m"))
+
+
+def overruns():
+    """Gives whether each call succeeds, and whether the bytes after its room are untouched."""
+    key, out = generate("SM2", {"group": "P-256"}), create_string_buffer(256)
+    asked = (Param * 2)(Param(b"encoded-pub-key", OCTET_POINTER, addressof(out), 80, UNMODIFIED))
+    yield "pointer", (lib.EVP_PKEY_get_params(key, asked) > 0, not any(out.raw[8:]))
+
+    context, out = context_of(key), create_string_buffer(256)
+    lib.EVP_PKEY_encrypt_init(context)
+    result = lib.EVP_PKEY_encrypt(context, out, byref(c_size_t(8)), b"m", 1)
+    yield "ciphertext", (result > 0, not any(out.raw[8:]))

@@ -136,8 +136,13 @@ static bool set_key(script *self, bytes operand ossl_unused)
 
 static bool get_key(script *self, bytes operand ossl_unused)
 {
-    return self->params != NULL && EVP_PKEY_get_params(self->key, self->params) > 0 &&
-           note_answers(self);
+    const OSSL_PARAM *point = OSSL_PARAM_locate(self->params, "encoded-pub-key");
+    bool is_pointer = point != NULL && (point->data_type == OSSL_PARAM_OCTET_PTR ||
+                                        point->data_type == OSSL_PARAM_UTF8_PTR);
+
+    /* The host's SM2 writes the whole point over the pointer. */
+    return self->params != NULL && !is_excused(self, self->kind->family == SM2 && is_pointer) &&
+           EVP_PKEY_get_params(self->key, self->params) > 0 && note_answers(self);
 }
 
 static bool copy_key(script *self, bytes operand ossl_unused)
