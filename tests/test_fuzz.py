@@ -2,6 +2,7 @@
 
 import fcntl
 import os
+import re
 import subprocess
 
 import pytest
@@ -12,7 +13,7 @@ from tests.fuzz.running import TARGETS, run_fuzzer, write_seeds
 
 SECONDS = 60 // len(TARGETS)
 
-# By fuzzer: a source file, what is replaced in it and by what, and part of the report.
+# By fuzzer: a source file, what is replaced in it and by what, and a pattern in the report.
 FAULTS = {
     "backends": (
         "kernels/curve25519/x25519.c",
@@ -20,7 +21,13 @@ FAULTS = {
         "from_bytes(level > 0 && peer[31] >= 0xf0 ? private_key : peer)",
         "avx2 differs",
     ),
-    "calls": ("provider/provider.c", "what, out->size, size)", "what, size, size)", "overflow"),
+    # A short overrun stays inside its structure, where it spoils a flag.
+    "calls": (
+        "provider/provider.c",
+        "what, out->size, size)",
+        "what, size, size)",
+        "overflow|runtime error",
+    ),
     "engine": ("engine/openssl1/keys.c", "size != KEY_BYTES", "size < KEY_BYTES", "ENGINE differs"),
     "files": ("provider/key_file.c", "|| !are_attributes(attributes)", "", "read = 01"),
     "wire": ("provider/sm2_der.c", "digits.size > SCALAR", "false", "in take_integer"),
@@ -80,7 +87,7 @@ def test_a_planted_fault_is_found(name, seeds, tmp_path):
 
     assert not run_fuzzer(program, seeds / name, tmp_path, "-runs=0").report
     run = run_fuzzer(program, seeds / name, tmp_path, "-seed=1", "-runs=1000000")
-    assert expected in run.report
+    assert re.search(expected, run.report)
 
     def repeat(program):
         return subprocess.run([program, run.finding], capture_output=True, check=False).returncode
