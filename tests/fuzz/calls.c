@@ -5,6 +5,7 @@
 #include "tests/fuzz/calls.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { MAX_STEPS = 16, MAX_KDF_BYTES = 16 * 1024 };
 
@@ -64,6 +65,20 @@ static bool is_unsound(const script *self)
     return !is_sound;
 }
 
+/* Beside a hybrid's private key, the host ignores a public key, which brisk checks. */
+static bool has_ignored_public(const script *self)
+{
+    const OSSL_PARAM *given = OSSL_PARAM_locate(self->params, "pub");
+    uint8_t held[2048];
+    size_t size = 0;
+
+    return self->side == REFERENCE && self->kind->family == HYBRID && given != NULL &&
+           given->data_type == OSSL_PARAM_OCTET_STRING &&
+           EVP_PKEY_get_octet_string_param(self->key, "encoded-pub-key", held, sizeof held,
+                                           &size) &&
+           (size != given->data_size || memcmp(held, given->data, size) != 0);
+}
+
 static bool import(script *self, bytes operand)
 {
     EVP_PKEY_CTX *context = context_by_name(self);
@@ -72,7 +87,8 @@ static bool import(script *self, bytes operand)
     if (self->params != NULL && EVP_PKEY_fromdata_init(context) > 0)
         EVP_PKEY_fromdata(context, &made, selection_from(operand), self->params);
     EVP_PKEY_CTX_free(context);
-    return replace_key(self, made) && !is_excused(self, is_unsound(self));
+    return replace_key(self, made) &&
+           !is_excused(self, is_unsound(self) || has_ignored_public(self));
 }
 
 static bool make_key(script *self, EVP_PKEY_CTX *context, int (*init)(EVP_PKEY_CTX *))
