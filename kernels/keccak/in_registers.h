@@ -4,11 +4,5 @@
 
 static void permute_in_registers(uint64_t *states)
 {
-    word held[KECCAK_WORDS];
-
-    UNROLLED_FOR (size_t i = 0; i < KECCAK_WORDS; i++)
-        held[i] = (word)load32(states + i * LANES);
-    keccak_f1600(held);
-    UNROLLED_FOR (size_t i = 0; i < KECCAK_WORDS; i++)
-        store32(states + i * LANES, (i32v)held[i]);
+    keccak_f1600_held(states, LANES);
 }

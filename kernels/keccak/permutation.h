@@ -1,5 +1,7 @@
 /* Keccak-f[1600] (FIPS 202, 3.2), written once for any `word`: a 64-bit integer or a vector of
  * them. Word x + 5y of a state is the standard's lane (x, y). */
+#include <string.h>
+
 #include "keccak/backend.h"
 
 /* For a vector layer without three-input logic. */
@@ -63,4 +65,16 @@ INLINE void keccak_f1600(word state[KECCAK_WORDS])
         keccak_round(other, state, brisk_keccak_round_constants[round]);
         keccak_round(state, other, brisk_keccak_round_constants[round + 1]);
     }
+}
+
+/* For registers that hold all 25 words. In memory they lie `stride` 64-bit words apart. */
+INLINE void keccak_f1600_held(uint64_t *first, size_t stride)
+{
+    word held[KECCAK_WORDS];
+
+    UNROLLED_FOR (size_t i = 0; i < KECCAK_WORDS; i++)
+        memcpy(&held[i], first + i * stride, sizeof(word));
+    keccak_f1600(held);
+    UNROLLED_FOR (size_t i = 0; i < KECCAK_WORDS; i++)
+        memcpy(first + i * stride, &held[i], sizeof(word));
 }

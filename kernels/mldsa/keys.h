@@ -3,6 +3,7 @@
 #define BRISK_MLDSA_KEYS_H
 
 #include "base/secret.h"
+#include "lattice/matrix.h"
 #include "mldsa/backend.h"
 
 struct brisk_mldsa_verifier {
@@ -70,14 +71,7 @@ INLINE size_t t0_offset(const brisk_mldsa_set *set, size_t i)
 INLINE keccak_job matrix_job(const mldsa_backend *backend, poly_ntt *out, const uint8_t rho[32],
                              size_t row, size_t column)
 {
-    return (keccak_job){.function = BRISK_SHAKE128,
-                        .head = rho,
-                        .head_size = 32,
-                        .nonce = (uint16_t)(column | row << 8),
-                        .nonce_size = 2,
-                        .sampler = backend->sample_uniform,
-                        .out = out,
-                        .wanted = N};
+    return matrix_entry_job(backend->sample_uniform, out, rho, row, column);
 }
 
 /* Polynomial i of s1 and s2 together: ExpandS (Algorithm 33). */

@@ -3,6 +3,7 @@
 #define BRISK_MLKEM_KEYS_H
 
 #include "lattice/kem.h"
+#include "lattice/matrix.h"
 #include "mlkem/backend.h"
 
 struct brisk_mlkem_expanded {
@@ -52,14 +53,7 @@ static inline void noise_ntt(const mlkem_backend *backend, poly_ntt *out, const 
 INLINE keccak_job matrix_job(const mlkem_backend *backend, poly_ntt *out, const uint8_t rho[32],
                              size_t row, size_t column)
 {
-    return (keccak_job){.function = BRISK_SHAKE128,
-                        .head = rho,
-                        .head_size = 32,
-                        .nonce = (uint16_t)(column | row << 8),
-                        .nonce_size = 2,
-                        .sampler = backend->sample_uniform,
-                        .out = out,
-                        .wanted = N};
+    return matrix_entry_job(backend->sample_uniform, out, rho, row, column);
 }
 
 /* J(z || c): the secret for a wrong ciphertext. */

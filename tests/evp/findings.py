@@ -3,10 +3,8 @@
 from ctypes import addressof, byref, c_size_t, create_string_buffer
 
 from tests.evp.keys import context_of, generate, key_param, own_key, raw_public
-from tests.evp.libcrypto import UNMODIFIED, UTF8, Param, Pointer, lib, params
+from tests.evp.libcrypto import OCTET_POINTER, UNMODIFIED, UTF8, Param, Pointer, lib, params
 from tests.evp.signatures import sign, sign_in, start, verify
-
-OCTET_POINTER = 7
 
 
 class Repeated(list):

@@ -5,7 +5,7 @@ import sys
 from ctypes import byref, c_char_p, c_int, c_size_t, c_uint, c_ulong, c_void_p
 
 PUBLIC, KEYPAIR, PRIVATE, PARAMETERS = 0x86, 0x87, 0x85, 0x84
-INTEGER, UNSIGNED, UTF8, OCTETS, UTF8_POINTER = 1, 2, 4, 5, 6
+INTEGER, UNSIGNED, UTF8, OCTETS, UTF8_POINTER, OCTET_POINTER = 1, 2, 4, 5, 6, 7
 UNMODIFIED = c_size_t(-1).value
 
 RETURNS_POINTER = (

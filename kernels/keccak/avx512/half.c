@@ -8,11 +8,5 @@ typedef uint64_t word __attribute__((vector_size(32)));
 
 void brisk_keccak_permute_half_avx512(uint64_t *first)
 {
-    word held[KECCAK_WORDS];
-
-    UNROLLED_FOR (size_t i = 0; i < KECCAK_WORDS; i++)
-        memcpy(&held[i], first + 8 * i, sizeof(word));
-    keccak_f1600(held);
-    UNROLLED_FOR (size_t i = 0; i < KECCAK_WORDS; i++)
-        memcpy(first + 8 * i, &held[i], sizeof(word));
+    keccak_f1600_held(first, KECCAK_MAX_LANES);
 }
