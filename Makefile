@@ -54,8 +54,10 @@ all: $(BUILD)/libbrisk.a
 objects = $(patsubst %,$(BUILD)/obj/%.o,$(basename $(sort $(wildcard $(1)))))
 KERNELS := $(call objects,kernels/*/*.c $(LEVELS:%=kernels/*/%/*.[cS]))
 RUNTIME := $(call objects,runtime/*.c)
-PROVIDER := $(call objects,provider/*.c)
+PROVIDER := $(call objects,provider/*.c provider/*/*.c)
 ENGINE := $(call objects,engine/*.c engine/openssl$(if $(NO_PROVIDERS),1,3)/*.c)
+# From 3.2 the ENGINE brings in the provider, so it carries one.
+ENGINE += $(if $(NO_PROVIDERS),,$(filter-out %/provider/module.o,$(PROVIDER)))
 $(PROVIDER) $(ENGINE): | have-openssl
 
 # Writes standard input to the target only if it differs, so that nothing is rebuilt needlessly.

@@ -27,8 +27,7 @@ ENGINE_CMD_DEFN *commands_new_table(void)
 
 static bool print_status(void)
 {
-    runtime *instance = instance_runtime();
-    const char *status = instance != NULL ? runtime_status(instance) : NULL;
+    const char *status = instance_start() ? instance_status() : NULL;
 
     if (status == NULL)
         return FAIL(OUT_OF_MEMORY, "the status");

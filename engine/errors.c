@@ -13,14 +13,12 @@ static ERR_STRING_DATA strings[] = {
     {REASON_OUT_OF_MEMORY, "out of memory"},
     {REASON_NO_RANDOMNESS, "the random generator failed"},
     {REASON_SELF_TEST_FAILED, "no back end passed its self-test"},
-    {REASON_WRONG_LENGTH, "wrong length"},
     {REASON_BUFFER_TOO_SMALL, "output buffer too small"},
     {REASON_MISSING_PRIVATE_KEY, "missing private key"},
     {REASON_MISSING_PUBLIC_KEY, "missing public key"},
     {REASON_MISMATCHED_KEY, "the parts of the key do not belong together"},
     {REASON_ZERO_SHARED_SECRET, "all-zero shared secret"},
     {REASON_DIGEST_NOT_ALLOWED, "invalid digest"},
-    {REASON_BAD_ENCODING, "bad encoding"},
     {REASON_HOST_FAILED, "the host's own code failed"},
     {REASON_ONE_SHOT_ONLY, "Ed25519 takes a message whole"},
     {0, NULL},
@@ -39,7 +37,7 @@ void errors_close(void)
     ERR_unload_strings(library, strings);
 }
 
-void queue_error(const char *file, int line, error_reason reason, const char *format, ...)
+void queue_engine_error(const char *file, int line, error_reason reason, const char *format, ...)
 {
     char details[128];
     va_list arguments;

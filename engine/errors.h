@@ -9,15 +9,13 @@ typedef enum {
     REASON_OUT_OF_MEMORY = 100,
     REASON_NO_RANDOMNESS,
     REASON_SELF_TEST_FAILED,
-    REASON_WRONG_LENGTH,
-    REASON_BUFFER_TOO_SMALL,
+    REASON_BUFFER_TOO_SMALL = 104,
     REASON_MISSING_PRIVATE_KEY,
     REASON_MISSING_PUBLIC_KEY,
     REASON_MISMATCHED_KEY,
     REASON_ZERO_SHARED_SECRET,
     REASON_DIGEST_NOT_ALLOWED,
-    REASON_BAD_ENCODING,
-    REASON_HOST_FAILED,
+    REASON_HOST_FAILED = 111,
     REASON_ONE_SHOT_ONLY,
 } error_reason;
 
@@ -25,7 +23,7 @@ void errors_open(void);
 void errors_close(void);
 
 __attribute__((format(printf, 4, 5))) void
-queue_error(const char *file, int line, error_reason reason, const char *format, ...);
+queue_engine_error(const char *file, int line, error_reason reason, const char *format, ...);
 
 static inline bool failed(void)
 {
@@ -33,6 +31,7 @@ static inline bool failed(void)
 }
 
 /* Queues a reason with its details, and is false. */
-#define FAIL(reason, ...) (queue_error(__FILE__, __LINE__, REASON_##reason, __VA_ARGS__), failed())
+#define FAIL(reason, ...) \
+    (queue_engine_error(__FILE__, __LINE__, REASON_##reason, __VA_ARGS__), failed())
 
 #endif

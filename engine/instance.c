@@ -6,8 +6,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <openssl/async.h>
+
 #include "engine/errors.h"
-#include "engine/keys.h"
+#include "engine/host.h"
+#include "runtime/stack.h"
 
 typedef struct given {
     struct given *older;
@@ -19,7 +22,9 @@ typedef struct given {
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static atomic_bool is_open;
 static given *newest;
+static atomic_bool has_started;
 static runtime *_Atomic started;
+static ENGINE *_Atomic initialised;
 
 static const char *read_config(void *host, const char *key)
 {
@@ -54,7 +59,18 @@ void instance_close(void)
         free(setting);
     }
     errors_close();
+    has_started = false;
     is_open = false;
+}
+
+ENGINE *instance_engine(void)
+{
+    return initialised;
+}
+
+void instance_set_engine(ENGINE *engine)
+{
+    initialised = engine;
 }
 
 static bool remember(const char *key, const char *value)
@@ -77,7 +93,7 @@ bool instance_configure(size_t index, const char *value)
 
     pthread_mutex_lock(&lock);
     const char *earlier = read_config(NULL, key);
-    if (started == NULL)
+    if (!has_started)
         ok = remember(key, value);
     else if (earlier == NULL || strcmp(earlier, value) != 0) /* a config may be read twice */
         (void)fprintf(stderr,
@@ -88,31 +104,58 @@ bool instance_configure(size_t index, const char *value)
     return ok;
 }
 
-static runtime *start(void)
+static runtime *new_runtime(void)
 {
-    runtime *made = runtime_new(read_config, read_random, NULL);
+    runtime *made =
+        runtime_new((runtime_host){read_config, read_random, host_read_generator, NULL});
 
-    if (made == NULL)
-        return NULL;
-    /* The host's hybrid group fails under any ENGINE that has X25519. To leave the hybrid out of
-     * `algorithms` says that it is not needed. */
-    if (keys_host_has_hybrid() && runtime_offers(made, ALGORITHM_X25519_MLKEM768))
-        runtime_withdraw(made, ALGORITHM_X25519);
-    for (algorithm_id id = 0; id < ALGORITHM_COUNT; id++)
-        if (algorithms[id].scheme != SCHEME_CURVE25519)
+    for (algorithm_id id = 0; made != NULL && id < ALGORITHM_COUNT; id++)
+        if (algorithms[id].scheme != SCHEME_CURVE25519 || !host_lets_engine_serve(id))
             runtime_withdraw(made, id);
     return made;
 }
 
+bool instance_start(void)
+{
+    if (has_started)
+        return true;
+    const bool needs_provider = !host_lets_engine_serve(ALGORITHM_ED25519);
+
+    pthread_mutex_lock(&lock);
+    if (!needs_provider && started == NULL)
+        started = new_runtime();
+    has_started = needs_provider || started != NULL;
+    pthread_mutex_unlock(&lock);
+    /* Outside the lock, since this can make the host read a configuration that names us. */
+    if (needs_provider)
+        host_bring_in_provider(read_config);
+    return has_started;
+}
+
 runtime *instance_runtime(void)
 {
-    if (started == NULL) {
-        pthread_mutex_lock(&lock);
-        if (started == NULL)
-            started = start();
-        pthread_mutex_unlock(&lock);
-    }
     return started;
+}
+
+static int make_status(void *status)
+{
+    *(const char **)status = started != NULL ? runtime_status(started) : host_provider_status();
+    return 1;
+}
+
+const char *instance_status(void)
+{
+    const char *status = NULL;
+
+    instance_run(make_status, (void *)&status);
+    return status;
+}
+
+int instance_run(int (*work)(void *argument), void *argument)
+{
+    /* An async job has 32 KiB, and may pause in the DRBG, which must not leave signals blocked. */
+    return stack_is_roomy() || ASYNC_get_current_job() != NULL ? work(argument)
+                                                               : stack_run(work, argument);
 }
 
 bool instance_offers(algorithm_id algorithm)

@@ -2,23 +2,38 @@
 #ifndef BRISK_ENGINE_INSTANCE_H
 #define BRISK_ENGINE_INSTANCE_H
 
+#include "engine/legacy.h"
 #include "runtime/runtime.h"
 
 /* False if it is open already, which only early releases of 1.1.1 and 3.0 would ask for. */
 bool instance_open(void);
 void instance_close(void);
 
+/* The ENGINE itself, once it has been initialised. */
+ENGINE *instance_engine(void);
+void instance_set_engine(ENGINE *engine);
+
 /* Keeps a value for setting_key(index). One that comes after the start is named on standard error
  * and ignored. False if memory ran out. */
 bool instance_configure(size_t index, const char *value);
 
-/* The first call reads the settings and starts the runtime. NULL if memory ran out. */
+/* The first call reads the settings, and starts the runtime or brings in the provider. False if
+ * memory ran out. */
+bool instance_start(void);
+
+/* After the start; NULL where the provider serves. */
 runtime *instance_runtime(void);
+/* After the start; NULL if memory ran out. */
+const char *instance_status(void);
 
 /* False before the start. */
 bool instance_offers(algorithm_id algorithm);
 
-/* These queue an error if they fail. The second also counts the operation. */
+/* Runs `work` on a stack with room for the kernels, and returns what it does; 0 if there is none.
+ */
+int instance_run(int (*work)(void *argument), void *argument);
+
+/* These need that room, and queue an error if they fail. The second also counts the operation. */
 bool instance_level(algorithm_id algorithm, brisk_level *level);
 bool instance_begin(algorithm_id algorithm, operation_id operation, brisk_level *level);
 

@@ -3,8 +3,8 @@
 #include <brisk/sha512.h>
 
 #include "engine/errors.h"
+#include "engine/host.h"
 #include "engine/instance.h"
-#include "engine/keys.h"
 
 typedef int half_reader(const EVP_PKEY *key, unsigned char *out, size_t *size);
 
@@ -16,35 +16,36 @@ static bool read_half(half_reader *read, int nid, const EVP_PKEY *key, uint8_t o
 
 bool keypair_read_public(int nid, const EVP_PKEY *key, uint8_t out[KEY_BYTES])
 {
-    return read_half(keys_get_public, nid, key, out) ||
+    return read_half(host_get_public, nid, key, out) ||
            FAIL(MISSING_PUBLIC_KEY, "an %s public key is needed", OBJ_nid2sn(nid));
 }
 
 bool keypair_read_private(int nid, const EVP_PKEY *key, uint8_t out[KEY_BYTES])
 {
-    return read_half(keys_get_private, nid, key, out) ||
+    return read_half(host_get_private, nid, key, out) ||
            FAIL(MISSING_PRIVATE_KEY, "an %s private key is needed", OBJ_nid2sn(nid));
+}
+
+typedef struct {
+    int nid;
+    keypair *pair;
+} pair_job;
+
+static int generate(void *argument)
+{
+    const pair_job *job = argument;
+    const algorithm_id algorithm = algorithm_of(job->nid);
+    brisk_level level;
+
+    return instance_level(algorithm, &level) &&
+           (runtime_keypair(instance_runtime(), algorithm, level, job->pair->private_key,
+                            job->pair->public_key) ||
+            FAIL(NO_RANDOMNESS, "%s key generation", OBJ_nid2sn(job->nid)));
 }
 
 bool keypair_generate(int nid, keypair *out)
 {
-    brisk_level level;
-
-    return instance_level(algorithm_of(nid), &level) &&
-           (runtime_keypair(instance_runtime(), algorithm_of(nid), level, out->private_key,
-                            out->public_key) ||
-            FAIL(NO_RANDOMNESS, "%s key generation", OBJ_nid2sn(nid)));
-}
-
-bool keypair_compute_public(int nid, uint8_t out[KEY_BYTES], const uint8_t private_key[KEY_BYTES])
-{
-    brisk_level level;
-
-    if (!instance_level(algorithm_of(nid), &level))
-        return false;
-    (nid == NID_X25519 ? brisk_x25519_public_keys : brisk_ed25519_public_keys)(level, out,
-                                                                               private_key, 1);
-    return true;
+    return instance_run(generate, &(pair_job){nid, out});
 }
 
 /* Checking a pair costs as much as signing with it, and a key of the host's has no room for the
@@ -53,8 +54,10 @@ bool keypair_compute_public(int nid, uint8_t out[KEY_BYTES], const uint8_t priva
 enum { SLOTS = 64, TAG_WORDS = 4 };
 static _Atomic uint32_t passed[ALGORITHM_ED25519 + 1][SLOTS][TAG_WORDS];
 
-static bool belong_together(int nid, const keypair *pair)
+static int belong_together(void *argument)
 {
+    const int nid = ((const pair_job *)argument)->nid;
+    const keypair *pair = ((const pair_job *)argument)->pair;
     _Atomic uint32_t *slot = passed[algorithm_of(nid)][pair->public_key[0] % SLOTS];
     uint32_t tag[BRISK_SHA512_BYTES / sizeof(uint32_t)], difference = 0;
     uint8_t public_key[KEY_BYTES];
@@ -69,8 +72,8 @@ static bool belong_together(int nid, const keypair *pair)
     if (difference == 0)
         return true;
 
-    if (!keypair_compute_public(nid, public_key, pair->private_key))
-        return false;
+    (nid == NID_X25519 ? brisk_x25519_public_keys
+                       : brisk_ed25519_public_keys)(level, public_key, pair->private_key, 1);
     if (CRYPTO_memcmp(public_key, pair->public_key, KEY_BYTES) != 0)
         return FAIL(MISMATCHED_KEY, "the %s public key is not that of the private key",
                     OBJ_nid2sn(nid));
@@ -82,5 +85,6 @@ static bool belong_together(int nid, const keypair *pair)
 bool keypair_read(int nid, const EVP_PKEY *key, keypair *out)
 {
     return keypair_read_private(nid, key, out->private_key) &&
-           keypair_read_public(nid, key, out->public_key) && belong_together(nid, out);
+           keypair_read_public(nid, key, out->public_key) &&
+           instance_run(belong_together, &(pair_job){nid, out});
 }

@@ -24,7 +24,6 @@ static inline algorithm_id algorithm_of(int nid)
 bool keypair_read_public(int nid, const EVP_PKEY *key, uint8_t out[KEY_BYTES]);
 bool keypair_read_private(int nid, const EVP_PKEY *key, uint8_t out[KEY_BYTES]);
 bool keypair_generate(int nid, keypair *out);
-bool keypair_compute_public(int nid, uint8_t out[KEY_BYTES], const uint8_t private_key[KEY_BYTES]);
 
 /* Both halves, only if they belong together. The caller wipes `out` either way. */
 bool keypair_read(int nid, const EVP_PKEY *key, keypair *out);

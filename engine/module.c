@@ -6,7 +6,6 @@
 #include "engine/errors.h"
 #include "engine/instance.h"
 #include "engine/keypair.h"
-#include "engine/keys.h"
 #include "engine/operations.h"
 
 #define EXPORTED __attribute__((visibility("default")))
@@ -16,12 +15,11 @@ static const int nids[] = {NID_X25519, NID_ED25519};
 enum { KINDS = sizeof nids / sizeof *nids };
 
 static EVP_PKEY_METHOD *methods[KINDS];
-static EVP_PKEY_ASN1_METHOD *asn1_methods[KINDS];
 static ENGINE_CMD_DEFN *commands;
 
 static bool is_offered(int nid)
 {
-    return (nid == NID_X25519 || nid == NID_ED25519) && instance_runtime() != NULL &&
+    return (nid == NID_X25519 || nid == NID_ED25519) && instance_start() &&
            instance_offers(algorithm_of(nid));
 }
 
@@ -43,30 +41,19 @@ static int select_method(ENGINE *engine ossl_unused, EVP_PKEY_METHOD **method, c
     return *method != NULL;
 }
 
-static int select_asn1_method(ENGINE *engine ossl_unused, EVP_PKEY_ASN1_METHOD **method,
-                              const int **list, int nid)
+static int init(ENGINE *engine)
 {
-    if (method == NULL)
-        return list_offered(list);
-    *method = is_offered(nid) ? asn1_methods[algorithm_of(nid)] : NULL;
-    return *method != NULL;
-}
-
-static int init(ENGINE *engine ossl_unused)
-{
-    return instance_runtime() != NULL || FAIL(OUT_OF_MEMORY, "starting the engine");
+    instance_set_engine(engine);
+    return instance_start() || FAIL(OUT_OF_MEMORY, "starting the engine");
 }
 
 static int destroy(ENGINE *engine ossl_unused)
 {
     for (algorithm_id id = 0; id < (algorithm_id)KINDS; id++) {
         /* OpenSSL has freed those that were listed. */
-        if (!instance_offers(id)) {
+        if (!instance_offers(id))
             EVP_PKEY_meth_free(methods[id]);
-            EVP_PKEY_asn1_free(asn1_methods[id]);
-        }
         methods[id] = NULL;
-        asn1_methods[id] = NULL;
     }
     OPENSSL_free(commands);
     commands = NULL;
@@ -78,7 +65,7 @@ static bool make_tables(void)
 {
     for (size_t i = 0; i < KINDS; i++) {
         methods[i] = operations_new_method(nids[i]);
-        if (methods[i] == NULL || !keys_new_asn1_method(nids[i], &asn1_methods[i]))
+        if (methods[i] == NULL)
             return false;
     }
     commands = commands_new_table();
@@ -101,8 +88,6 @@ static bool attach(ENGINE *engine)
     ENGINE_set_ctrl_function(engine, commands_run);
     ENGINE_set_cmd_defns(engine, commands);
     ENGINE_set_pkey_meths(engine, select_method);
-    if (asn1_methods[0] != NULL)
-        ENGINE_set_pkey_asn1_meths(engine, select_asn1_method);
     return true;
 }
 

@@ -2,9 +2,9 @@
 #include "engine/operations.h"
 
 #include "engine/errors.h"
+#include "engine/host.h"
 #include "engine/instance.h"
 #include "engine/keypair.h"
-#include "engine/keys.h"
 
 enum { SIGNATURE_BYTES = BRISK_ED25519_SIGNATURE_BYTES, UNSUPPORTED = -2 };
 
@@ -16,7 +16,7 @@ static bool has_room(const char *what, size_t room, size_t needed)
 
 static int generate_x25519(EVP_PKEY_CTX *context, EVP_PKEY *key)
 {
-    return keys_generate(NID_X25519, context, key);
+    return host_generate(NID_X25519, context, key);
 }
 
 static int control_x25519(EVP_PKEY_CTX *context ossl_unused, int command, int number ossl_unused,
@@ -25,18 +25,30 @@ static int control_x25519(EVP_PKEY_CTX *context ossl_unused, int command, int nu
     return command == EVP_PKEY_CTRL_PEER_KEY ? 1 : UNSUPPORTED;
 }
 
+typedef struct {
+    uint8_t *secret;
+    const uint8_t *private_key, *peer;
+} exchange;
+
+static int run_exchange(void *argument)
+{
+    const exchange *job = argument;
+    brisk_level level;
+
+    return instance_begin(ALGORITHM_X25519, OPERATION_DERIVE, &level) &&
+           (brisk_x25519(level, job->secret, job->private_key, job->peer) ||
+            FAIL(ZERO_SHARED_SECRET, "the peer's X25519 key has small order"));
+}
+
 static int derive(EVP_PKEY_CTX *context, unsigned char *secret, size_t *size)
 {
     uint8_t private_key[KEY_BYTES], peer[KEY_BYTES];
-    brisk_level level;
     bool ok = keypair_read_private(NID_X25519, EVP_PKEY_CTX_get0_pkey(context), private_key) &&
               keypair_read_public(NID_X25519, EVP_PKEY_CTX_get0_peerkey(context), peer);
 
     if (ok && secret != NULL)
         ok = has_room("shared secret", *size, KEY_BYTES) &&
-             instance_begin(ALGORITHM_X25519, OPERATION_DERIVE, &level) &&
-             (brisk_x25519(level, secret, private_key, peer) ||
-              FAIL(ZERO_SHARED_SECRET, "the peer's X25519 key has small order"));
+             instance_run(run_exchange, &(exchange){secret, private_key, peer});
     OPENSSL_cleanse(private_key, sizeof private_key);
     if (ok)
         *size = KEY_BYTES;
@@ -45,7 +57,7 @@ static int derive(EVP_PKEY_CTX *context, unsigned char *secret, size_t *size)
 
 static int generate_ed25519(EVP_PKEY_CTX *context, EVP_PKEY *key)
 {
-    return keys_generate(NID_ED25519, context, key);
+    return host_generate(NID_ED25519, context, key);
 }
 
 static int control_ed25519(EVP_PKEY_CTX *context ossl_unused, int command, int number ossl_unused,
@@ -59,20 +71,28 @@ static int control_ed25519(EVP_PKEY_CTX *context ossl_unused, int command, int n
 
 static const EVP_PKEY *key_of(const EVP_MD_CTX *context)
 {
-    return keys_signing_key(EVP_MD_CTX_pkey_ctx(context));
+    return host_signing_key(EVP_MD_CTX_pkey_ctx(context));
 }
 
-static bool sign_with(const EVP_PKEY *key, uint8_t *signature, const uint8_t *message, size_t size)
+typedef struct {
+    const EVP_PKEY *key;
+    uint8_t *signature;
+    const uint8_t *message;
+    size_t size;
+} signing;
+
+static int run_signing(void *argument)
 {
+    const signing *job = argument;
     keypair pair;
     brisk_ed25519_signer signer;
     brisk_level level;
-    bool ok = keypair_read(NID_ED25519, key, &pair) &&
+    bool ok = keypair_read(NID_ED25519, job->key, &pair) &&
               instance_begin(ALGORITHM_ED25519, OPERATION_SIGN, &level);
 
     if (ok) {
         brisk_ed25519_signer_init(level, &signer, pair.private_key, pair.public_key);
-        brisk_ed25519_sign(level, signature, &signer, NULL, message, size);
+        brisk_ed25519_sign(level, job->signature, &signer, NULL, job->message, job->size);
     }
     OPENSSL_cleanse(&pair, sizeof pair);
     OPENSSL_cleanse(&signer, sizeof signer);
@@ -82,25 +102,32 @@ static bool sign_with(const EVP_PKEY *key, uint8_t *signature, const uint8_t *me
 static int sign(EVP_MD_CTX *context, unsigned char *signature, size_t *size,
                 const unsigned char *message, size_t message_size)
 {
-    if (signature != NULL && (!has_room("signature", *size, SIGNATURE_BYTES) ||
-                              !sign_with(key_of(context), signature, message, message_size)))
+    if (signature != NULL &&
+        (!has_room("signature", *size, SIGNATURE_BYTES) ||
+         !instance_run(run_signing, &(signing){key_of(context), signature, message, message_size})))
         return 0;
     *size = SIGNATURE_BYTES;
     return 1;
 }
 
-/* Like the host, this queues no error for a well-formed signature that is merely wrong. */
-static int verify(EVP_MD_CTX *context, const unsigned char *signature, size_t size,
-                  const unsigned char *message, size_t message_size)
+static int run_verification(void *argument)
 {
+    const signing *job = argument;
     uint8_t public_key[KEY_BYTES];
     brisk_level level;
 
-    if (size != SIGNATURE_BYTES)
-        return FAIL(WRONG_LENGTH, "the signature must be %d bytes, not %zu", SIGNATURE_BYTES, size);
-    return keypair_read_public(NID_ED25519, key_of(context), public_key) &&
+    return keypair_read_public(NID_ED25519, job->key, public_key) &&
            instance_begin(ALGORITHM_ED25519, OPERATION_VERIFY, &level) &&
-           brisk_ed25519_verify(level, signature, public_key, NULL, message, message_size);
+           brisk_ed25519_verify(level, job->signature, public_key, NULL, job->message, job->size);
+}
+
+/* Like the host, this queues no error for a signature that is merely wrong. */
+static int verify(EVP_MD_CTX *context, const unsigned char *signature, size_t size,
+                  const unsigned char *message, size_t message_size)
+{
+    return size == SIGNATURE_BYTES &&
+           instance_run(run_verification,
+                        &(signing){key_of(context), (uint8_t *)signature, message, message_size});
 }
 
 EVP_PKEY_METHOD *operations_new_method(int nid)
@@ -120,6 +147,6 @@ EVP_PKEY_METHOD *operations_new_method(int nid)
         EVP_PKEY_meth_set_digestsign(method, sign);
         EVP_PKEY_meth_set_digestverify(method, verify);
     }
-    keys_extend_method(nid, method);
+    host_extend_method(nid, method);
     return method;
 }

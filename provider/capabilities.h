@@ -2,7 +2,7 @@
 #ifndef BRISK_PROVIDER_CAPABILITIES_H
 #define BRISK_PROVIDER_CAPABILITIES_H
 
-#include "provider/compat.h"
+#include "provider/core/compat.h"
 
 OSSL_FUNC_provider_get_capabilities_fn get_capabilities;
 

@@ -1,12 +1,16 @@
-/* What the provider offers: a row for each implementation. */
+/* What the provider offers: the rows of every family. */
 #ifndef BRISK_PROVIDER_CATALOG_H
 #define BRISK_PROVIDER_CATALOG_H
 
-#include "provider/provider.h"
+#include "provider/core/service.h"
 
-/* Fills the provider's offers with the rows that its settings and its host call for, and teaches
- * the host any OIDs of theirs that it lacks. */
-bool catalog_open(provider *self);
-void catalog_close(provider *self);
+/* Withdraws the algorithms that the host has, or those that it lacks. */
+void catalog_withdraw(provider *self, bool those_of_the_host);
+
+/* Teaches the host any OIDs of the offered key types that it lacks. */
+void catalog_register_oids(const provider *self);
+
+/* The services, which the first call binds to the host's. NULL if memory ran out. */
+const services *catalog_services(provider *self);
 
 #endif

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include <openssl/crypto.h>
+#include <openssl/params.h>
 
 static const OSSL_PARAM standard_params[] = {
     OSSL_PARAM_utf8_ptr(OSSL_PROV_PARAM_NAME, NULL, 0),
@@ -97,6 +98,13 @@ static bool get_counter(const provider *self, const struct named_counter *named,
     return !known || OSSL_PARAM_set_uint64(param, total);
 }
 
+/* The first time, this runs the self-tests. */
+static int make_status(void *self)
+{
+    return runtime_status(((const provider *)self)->runtime) != NULL ||
+           FAIL(self, OUT_OF_MEMORY, "the status");
+}
+
 static bool get_param(const provider *self, OSSL_PARAM *param)
 {
     if (strcmp(param->key, OSSL_PROV_PARAM_NAME) == 0)
@@ -105,11 +113,9 @@ static bool get_param(const provider *self, OSSL_PARAM *param)
         return OSSL_PARAM_set_utf8_ptr(param, BRISK_VERSION);
     if (strcmp(param->key, OSSL_PROV_PARAM_STATUS) == 0)
         return OSSL_PARAM_set_int(param, 1);
-    if (strcmp(param->key, OSSL_PROV_PARAM_BUILDINFO) == 0) {
-        const char *status = runtime_status(self->runtime);
-        return (status != NULL || FAIL(self, OUT_OF_MEMORY, "the status")) &&
-               OSSL_PARAM_set_utf8_ptr(param, status);
-    }
+    if (strcmp(param->key, OSSL_PROV_PARAM_BUILDINFO) == 0)
+        return provider_run(self, make_status, (void *)self) &&
+               OSSL_PARAM_set_utf8_ptr(param, runtime_status(self->runtime));
     for (gauge_id gauge = 0; gauge < GAUGE_COUNT; gauge++)
         if (strcmp(param->key, gauge_names[gauge]) == 0)
             return OSSL_PARAM_set_uint64(param, runtime_gauge(self->runtime, gauge));

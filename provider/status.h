@@ -2,7 +2,7 @@
 #ifndef BRISK_PROVIDER_STATUS_H
 #define BRISK_PROVIDER_STATUS_H
 
-#include "provider/provider.h"
+#include "provider/core/provider.h"
 
 bool status_open(provider *self);
 void status_close(provider *self);

@@ -60,6 +60,7 @@ typedef uint64_t algorithm_set;
 _Static_assert(ALGORITHM_COUNT < 64, "each algorithm has a bit");
 
 #define ALGORITHM_BIT(algorithm) ((algorithm_set)1 << (algorithm))
+#define DEFAULT_ALGORITHMS (ALGORITHM_BIT(FIRST_OPTIONAL_ALGORITHM) - 1)
 
 typedef enum {
     OPERATION_KEYGEN,

@@ -10,14 +10,8 @@
 #include "runtime/settings.h"
 #include "runtime/slots.h"
 
-enum { COUNTER_SHARDS = THREAD_SLOTS };
-
 /* As wide as the machine, so that counting never needs a lock. */
 typedef atomic_ulong counter;
-
-typedef struct {
-    _Alignas(128) counter of[ALGORITHM_COUNT][OPERATION_COUNT][BRISK_LEVEL_COUNT];
-} counter_shard;
 
 /* Values that belong to the whole instance. */
 typedef enum {
@@ -34,13 +28,15 @@ extern const char *const gauge_names[GAUGE_COUNT];
 typedef struct {
     uint8_t *mapping;
     size_t mapping_size;
-    counter_shard *shards;
-    counter *gauges;
+    algorithm_set counted;
+    size_t shard_length; /* in counters */
+    counter *shards, *gauges;
     thread_slots slots;
 } counters;
 
-/* `out` starts zeroed. A forked child counts from zero where the kernel can wipe on fork. */
-bool counters_open(counters *out, warmup_mode warmup);
+/* `out` starts zeroed. An optional algorithm has counters only if the settings name it. A forked
+ * child counts from zero where the kernel can wipe on fork. */
+bool counters_open(counters *out, const settings *chosen);
 void counters_close(counters *all);
 
 void counters_add(counters *all, algorithm_id algorithm, operation_id operation, brisk_level level);

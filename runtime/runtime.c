@@ -5,18 +5,20 @@
 
 #include <brisk/curve25519.h>
 
-#include "runtime/keystore.h"
+#include "runtime/stack.h"
 #include "runtime/warmup.h"
 
 /* A scheme's choice is one of these, or CHOSEN plus a level. */
 enum { UNTESTED, NONE_WORKS, CHOSEN };
 
-/* One for each kind of keypair, numbered as its algorithm, and one of plain randomness. */
-enum { RANDOM_STORE = ALGORITHM_ED25519 + 1, STORES };
+/* One for each kind of keypair, numbered as its algorithm. Only X25519's keys are made for every
+ * handshake, so only its store has a shelf for each slot. */
+enum { STORES = ALGORITHM_ED25519 + 1 };
+static const size_t shelf_counts[STORES] = {
+    [ALGORITHM_X25519] = THREAD_SLOTS, [ALGORITHM_ED25519] = 4};
 
 struct runtime {
-    random_source *random;
-    void *host;
+    runtime_host host;
     /* Threads that race to fill these reach the same answer, so no lock can be left held at a
      * fork. */
     atomic_uint choices[SCHEME_COUNT];
@@ -36,26 +38,34 @@ static unsigned allowed_levels(runtime *instance)
     return instance->allowed_levels;
 }
 
-runtime *runtime_new(config_reader *read_config, random_source *random, void *host)
+/* This builds lines of text on the stack. */
+static int read_settings(void *argument)
+{
+    runtime *instance = argument;
+
+    settings_read(&instance->settings, instance->host.read_config, instance->host.context);
+    return 1;
+}
+
+runtime *runtime_new(runtime_host host)
 {
     runtime *instance = calloc(1, sizeof *instance);
 
     if (instance == NULL)
         return NULL;
-    settings_read(&instance->settings, read_config, host);
-    if (!counters_open(&instance->counters, instance->settings.warmup)) {
+    instance->host = host;
+    if (!stack_run(read_settings, instance) ||
+        !counters_open(&instance->counters, &instance->settings)) {
         free(instance);
         return NULL;
     }
-    instance->random = random;
-    instance->host = host;
 #ifdef __riscv
     /* Here asking takes system calls, which a sandbox that the program enters later may forbid. */
     allowed_levels(instance);
 #endif
     warmup_open(&instance->warmup, &instance->settings, &instance->counters);
-    for (size_t i = 0; i < STORES; i++)
-        keystore_open(&instance->stores[i], instance->settings.keystore);
+    for (size_t i = 0; i < STORES && host.read_generator != NULL; i++)
+        keystore_open(&instance->stores[i], shelf_counts[i], instance->settings.keystore);
     return instance;
 }
 
@@ -159,28 +169,32 @@ uint64_t runtime_gauge(const runtime *instance, gauge_id gauge)
 }
 
 typedef struct {
-    runtime *instance;
+    const runtime_host *host;
     algorithm_id algorithm;
     brisk_level level;
-} keypair_order;
+} keypair_kind;
 
-static bool make_keypairs(void *context, uint8_t *private_keys, uint8_t *public_keys, size_t count)
+static bool draw(void *context, uint8_t *out, size_t size)
 {
-    const keypair_order *order = context;
+    const runtime_host *host = ((const keypair_kind *)context)->host;
 
-    if (!order->instance->random(order->instance->host, private_keys, 32 * count))
-        return false;
-    if (order->algorithm == ALGORITHM_ED25519) {
-        brisk_ed25519_public_keys(order->level, public_keys, private_keys, count);
-        return true;
+    return host->random(host->context, out, size);
+}
+
+static void complete(void *context, uint8_t *private_keys, uint8_t *public_keys, size_t count)
+{
+    const keypair_kind *kind = context;
+
+    if (kind->algorithm == ALGORITHM_ED25519) {
+        brisk_ed25519_public_keys(kind->level, public_keys, private_keys, count);
+        return;
     }
     /* OpenSSL hands out X25519 keys ready clamped. */
     for (uint8_t *key = private_keys; key < private_keys + 32 * count; key += 32) {
         key[0] &= 0xf8;
         key[31] = (key[31] & 0x7f) | 0x40;
     }
-    brisk_x25519_public_keys(order->level, public_keys, private_keys, count);
-    return true;
+    brisk_x25519_public_keys(kind->level, public_keys, private_keys, count);
 }
 
 /* One handshake waits for a refill. By default it loses less than brisk saves it, so that the
@@ -195,10 +209,14 @@ static size_t max_batch(const runtime *instance, brisk_level level)
 bool runtime_keypair(runtime *instance, algorithm_id algorithm, brisk_level level,
                      uint8_t private_key[32], uint8_t public_key[32])
 {
-    keypair_order order = {instance, algorithm, level};
-    keystore_outcome outcome =
-        keystore_take(&instance->stores[algorithm], max_batch(instance, level), make_keypairs,
-                      &order, private_key, public_key);
+    keystore *store = &instance->stores[algorithm];
+    keypair_kind kind = {&instance->host, algorithm, level};
+    generator_state generator;
+    bool may_store =
+        store->capacity > 0 && instance->host.read_generator(instance->host.context, &generator);
+    const keypair_order order = {draw, complete, &kind, max_batch(instance, level),
+                                 may_store ? &generator : NULL};
+    keystore_outcome outcome = keystore_take(store, &order, private_key, public_key);
 
     if (outcome == KEYSTORE_FAILED)
         return false;
@@ -208,30 +226,6 @@ bool runtime_keypair(runtime *instance, algorithm_id algorithm, brisk_level leve
                       outcome == KEYSTORE_HIT ? OPERATION_STORE_HIT : OPERATION_STORE_REFILL,
                       level);
     return true;
-}
-
-static bool make_randomness(void *context, uint8_t *first_halves, uint8_t *second_halves,
-                            size_t count)
-{
-    const runtime *instance = context;
-
-    return instance->random(instance->host, first_halves, STORED_KEY_BYTES * count) &&
-           instance->random(instance->host, second_halves, STORED_KEY_BYTES * count);
-}
-
-bool runtime_random(runtime *instance, uint8_t *out, size_t size)
-{
-    keystore *store = &instance->stores[RANDOM_STORE];
-    uint8_t drawn[2 * STORED_KEY_BYTES];
-
-    if (store->capacity == 0 || size > sizeof drawn)
-        return instance->random(instance->host, out, size);
-    bool ok = keystore_take(store, SIZE_MAX, make_randomness, instance, drawn,
-                            drawn + STORED_KEY_BYTES) != KEYSTORE_FAILED;
-    if (ok)
-        memcpy(out, drawn, size);
-    explicit_bzero(drawn, sizeof drawn);
-    return ok;
 }
 
 static bool reports_scheme(const runtime *instance, scheme_id scheme)
@@ -285,7 +279,9 @@ static char *new_status(runtime *instance)
         return NULL;
     text_append(&line, "; keystore %zu", instance->stores[0].capacity);
     if (instance->stores[0].capacity != instance->settings.keystore)
-        text_append(&line, " (no wipe-on-fork memory)");
+        text_append(&line, " (%s)",
+                    instance->host.read_generator != NULL ? "no wipe-on-fork memory"
+                                                          : "this OpenSSL hides its reseeds");
     text_append(&line, "; algorithms");
     for (algorithm_id id = 0; id < ALGORITHM_COUNT; id++)
         if (runtime_offers(instance, id))

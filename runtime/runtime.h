@@ -7,15 +7,23 @@
 #include <stdint.h>
 
 #include "runtime/counters.h"
+#include "runtime/keystore.h"
 #include "runtime/version.h"
 
 typedef struct runtime runtime;
 
-/* Fills `out` with randomness fit for private keys, or returns false. */
-typedef bool random_source(void *host, uint8_t *out, size_t size);
+/* What an instance needs of the OpenSSL that loaded it. Each function is given `context`. */
+typedef struct {
+    config_reader *read_config; /* called only before runtime_new() returns */
+    /* Fills `out` with randomness fit for private keys, or returns false. */
+    bool (*random)(void *context, uint8_t *out, size_t size);
+    /* False while nothing may be made ahead. NULL for a host that hides its reseeds. */
+    bool (*read_generator)(void *context, generator_state *out);
+    void *context;
+} runtime_host;
 
-/* NULL if memory ran out. `read_config` is called only before this returns. */
-runtime *runtime_new(config_reader *read_config, random_source *random, void *host);
+/* NULL if memory ran out. */
+runtime *runtime_new(runtime_host host);
 void runtime_free(runtime *instance);
 
 bool runtime_offers(const runtime *instance, algorithm_id algorithm);
@@ -41,10 +49,6 @@ uint64_t runtime_gauge(const runtime *instance, gauge_id gauge);
 /* A new X25519 or Ed25519 keypair, counted. False if there was no randomness. */
 bool runtime_keypair(runtime *instance, algorithm_id algorithm, brisk_level level,
                      uint8_t private_key[32], uint8_t public_key[32]);
-
-/* Randomness fit for private keys. A draw from the host costs the same for 32 bytes as for 1,000,
- * so small ones are made ahead, under the rules of the keypair stores. */
-bool runtime_random(runtime *instance, uint8_t *out, size_t size);
 
 /* One line on the back ends, the store, the algorithms, the warm-up thread and any bad setting. It
  * runs the self-tests, and never changes afterwards. Lives as long as the instance. NULL if out of

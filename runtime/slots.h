@@ -9,7 +9,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-enum { THREAD_SLOTS = 64 };
+enum { THREAD_SLOTS = 32 };
 
 /* Starts zeroed. */
 typedef struct {

@@ -9,7 +9,7 @@ TOOLS=${BRISK_TOOLS_DIR:-${XDG_CACHE_HOME:-${HOME:-/tmp}/.cache}/brisk}
 ROOT=$(cd "$(dirname "$0")/.." && pwd)
 PATH=$TOOLS/bin:$PATH:/usr/sbin
 
-OTHER_HOSTS=(1.1.1 3.2 3.4 3.5 3.6 4.0)
+OTHER_HOSTS=(1.1.1 3.0.2 3.1 3.2 3.4 3.5 3.6 4.0)
 
 say() { printf 'setup: %s\n' "$*" >&2; }
 have() { command -v "$1" >/dev/null; }

@@ -20,7 +20,7 @@ LEVELS = ["portable", "avx2", "avx512vl", "avx512"]
 RISCV_LEVELS = ["riscv", "riscv-zbb", "riscv-v", "riscv-zbb-v"]
 # In the order of brisk_level.
 ALL_LEVELS = [*LEVELS, "aarch64", "aarch64-n1", "aarch64-sha3", *RISCV_LEVELS, "cortex-m4"]
-HOSTS = ["system", "3.2", "3.4", "3.5", "3.6", "4.0"]
+HOSTS = ["3.0.2", "system", "3.2", "3.4", "3.5", "3.6", "4.0"]
 
 SANITIZE = "-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -DBRISK_DEBUG"
 LINE_TABLES = "-gdwarf-4 -gline-tables-only"  # Valgrind 3.19 cannot read Clang's DWARF 5

@@ -11,17 +11,19 @@ from tests.builds import Host
 from tests.scenarios import Run
 
 OLD = Host("1.1.1")
-# Without this, 3.5 and later keep X25519 for their hybrid group.
-BOTH_ALGORITHMS = {"BRISK_ALGORITHMS": "x25519 ed25519"}
+NEW = Host("3.6")  # where the ENGINE brings in the provider
 
-each_engine_host = pytest.mark.parametrize(
-    "host", [OLD, Host("system"), Host("3.6")], ids=lambda host: host.name
-)
+
+def on_hosts(*hosts):
+    return pytest.mark.parametrize("host", hosts, ids=lambda host: host.name)
+
+
+each_engine_host = on_hosts(OLD, Host("system"), Host("3.1"), NEW)
 
 
 def by_id(host):
     """Variables under which OpenSSL finds the ENGINE by its id."""
-    return {"OPENSSL_ENGINES": str(host.built("engines/brisk.so").parent), **BOTH_ALGORITHMS}
+    return {"OPENSSL_ENGINES": str(host.built("engines/brisk.so").parent)}
 
 
 def run_engine_scenario(host, openssl, scenario, *arguments):

@@ -47,6 +47,16 @@ $(BUILD)/lifecycle: $(call objects,tests/drivers/lifecycle.c)
 $(BUILD)/static-lifecycle: $(call objects,tests/drivers/lifecycle.c)
 	$(LINK) $^ -l:libcrypto.a -pthread -o $@
 
+HOST_PROGRAM := tests/drivers/host_program.c
+$(BUILD)/host-program: $(call objects,$(HOST_PROGRAM))
+	$(LINK) $^ $(LIBCRYPTO) -lssl -pthread -o $@
+
+$(BUILD)/static-host-program: $(call objects,$(HOST_PROGRAM))
+	$(LINK) $^ -l:libssl.a -l:libcrypto.a -pthread -o $@
+
+$(BUILD)/fixed-host-program: $(HOST_PROGRAM) $(BUILD)/flags
+	$(COMPILE) -fno-pic -fno-pie -no-pie $< $(LIBCRYPTO) -lssl -pthread -o $@
+
 $(BUILD)/engine-lifecycle: $(call objects,tests/drivers/engine_lifecycle.c)
 	$(LINK) $^ $(LIBCRYPTO) -pthread -o $@
 
@@ -54,7 +64,7 @@ $(BUILD)/static-engine-lifecycle: $(call objects,tests/drivers/engine_lifecycle.
 	$(LINK) $^ -l:libcrypto.a -pthread -o $@
 
 $(BUILD)/store-driver: $(call objects,tests/drivers/store.c runtime/keystore.c runtime/pages.c)
-	$(LINK) $^ -pthread -o $@
+	$(LINK) -Wl,--wrap=getentropy $^ -pthread -o $@
 
 $(BUILD)/ceiling: $(call objects,tests/drivers/ceiling.c) $(RUNTIME) $(BUILD)/libbrisk.a
 	$(LINK) $^ -pthread -o $@

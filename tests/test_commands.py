@@ -50,9 +50,27 @@ def test_sign_and_verify(commands, tmp_path):
     stock("pkeyutl -sign -rawin -inkey key -in message -out theirs")
     assert (tmp_path / "ours").read_bytes() == (tmp_path / "theirs").read_bytes()
     assert "Success" in brisk("pkeyutl -verify -rawin -inkey key -in message -sigfile theirs")
-    # The error's library shows who did the work.
-    with pytest.raises(RunError, match=r":brisk:.*the signature must be 64 bytes, not 9"):
-        brisk("pkeyutl -verify -rawin -inkey key -in message -sigfile message")
+    # The error shows who did the work.
+    stock("genpkey -algorithm X25519 -out own")
+    (tmp_path / "zero").write_bytes(bytes.fromhex("302a300506032b656e032100") + bytes(32))
+    with pytest.raises(RunError, match=r"brisk: the peer's X25519 key has small order"):
+        brisk("pkeyutl -derive -inkey own -peerkey zero -peerform DER")
+
+
+def test_the_key_schedule_takes_its_mode_as_text(commands):
+    stock, brisk = commands
+    options = "digest:SHA256", "mode:EXTRACT_ONLY", "hexkey:00", "prefix:tls13", "label:derived"
+    line = f"kdf -keylen 32 -kdfopt {' -kdfopt '.join(options)} TLS13-KDF"
+    assert brisk(line) == stock(line)
+
+
+@pytest.mark.parametrize("form", ["compressed", "hybrid"])
+def test_an_sm2_key_keeps_the_form_of_its_point(commands, form, tmp_path):
+    stock, brisk = commands
+    stock("genpkey -algorithm SM2 -out key")
+    as_1_1_1_labels_it = stock(f"ec -in key -conv_form {form}").replace("SM2 PRIV", "EC PRIV")
+    (tmp_path / "key").write_text(as_1_1_1_labels_it)
+    assert brisk("pkey -in key -pubout") == stock("pkey -in key -pubout")
 
 
 def test_certificates(commands):

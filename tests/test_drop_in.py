@@ -49,6 +49,13 @@ SCENARIOS = {
     "sm2.verification": ((3, 0), "sm2.verify"),
     "sm2.encryption": ((3, 0), "sm2.decrypt"),
     "sm2.other_curves": ((3, 0), None),
+    "forwarding.loose_ciphertexts": ((3, 0), "sm2.decrypt"),
+    "forwarding.encodings": ((3, 0), "sm2.keygen"),
+    "forwarding.unknown_parameters": ((3, 0), "ed25519.keygen"),
+    "forwarding.lists_of_parameters": ((3, 0), None),
+    "forwarding.entry_points": ((3, 5), "ml-dsa-44.keygen"),
+    "forwarding.symmetric_keys": ((3, 6), "x25519.derive"),
+    "forwarding.curve_exchange": ((4, 0), "curvesm2.derive"),
     **{f"mlkem.{name}": ((3, 5), counter) for name, counter in MLKEM_SCENARIOS.items()},
     **{f"mldsa.{name}": ((3, 5), counter) for name, counter in MLDSA_SCENARIOS.items()},
 }
@@ -69,7 +76,7 @@ def on_hosts_that_have_it(*names):
         (name, scenario)
         for name in names
         for scenario, (since, _) in SCENARIOS.items()
-        if since <= (tuple(map(int, name.split("."))) if name != "system" else SYSTEM.version)
+        if since <= (tuple(map(int, name.split(".")[:2])) if name != "system" else SYSTEM.version)
     ]
 
 
@@ -78,17 +85,17 @@ def test_same_outcomes(name, scenario):
     compare(Host(name), Host(name).brisk(), scenario)
 
 
-@pytest.mark.parametrize(("name", "scenario"), on_hosts_that_have_it("3.6"))
-def test_same_outcomes_in_a_libcrypto_that_brisk_is_not_linked_to(name, scenario):
-    host, foreign = Host(name), Host(name).brisk(FOREIGN_HOST="1")
-    if scenario.startswith(("sm2.", "kdf.")):  # left to the host
-        brisk = run_scenario(host, foreign, scenario)
-        assert " curvesm2 " in brisk.status
-        assert " sm2 " not in brisk.status
-        assert "tls13-kdf" not in brisk.status
-        assert_same_as_stock(run_scenario(host, host.stock, scenario), brisk)
-    else:
-        compare(host, foreign, scenario)
+@pytest.mark.parametrize("scenario", ["curve25519.signing", "mlkem.hybrids", "mldsa.signing"])
+@pytest.mark.parametrize("name", ["3.4", "3.6"])
+def test_a_libcrypto_that_brisk_is_not_linked_to_gets_only_what_it_lacks(name, scenario):
+    host, counter = Host(name), SCENARIOS[scenario][1]
+    brisk = run_scenario(host, host.brisk(FOREIGN_HOST="1"), scenario, counter)
+    lacks_it = SCENARIOS[scenario][0] > host.version
+    assert bool(brisk.counters[counter]) == lacks_it
+    assert " curvesm2 " in brisk.status
+    assert not {"x25519", "sm2", "tls13-kdf;"} & set(brisk.status.split())
+    control = Host("3.5") if lacks_it else host
+    assert_same_as_stock(run_scenario(control, control.stock, scenario), brisk)
 
 
 @pytest.mark.parametrize(("name", "scenario"), on_hosts_that_have_it("system", "3.6"))
@@ -96,7 +103,7 @@ def test_clean_under_address_and_undefined_behaviour_sanitizers(name, scenario):
     # Python leaks by design, so only leaks that pass through the provider count.
     brisk = compare(Host(name), Host(name).sanitized_brisk(LSAN_OPTIONS="exitcode=0"), scenario)
     assert not re.search(
-        r"AddressSanitizer:.*(?<!allocation\(s\)\.)$| (provider|runtime)/\w+\.c",
+        r"AddressSanitizer:.*(?<!allocation\(s\)\.)$| (provider|runtime)/[\w/]+\.c",
         brisk.stderr,
         re.MULTILINE,
     )
@@ -107,8 +114,8 @@ def test_clean_under_address_and_undefined_behaviour_sanitizers(name, scenario):
     [
         (name, scenario)
         for name in ("system", "3.2", "3.4")
-        for scenario, (since, _) in SCENARIOS.items()
-        if since == (3, 5) and (name == "3.4" or "message_interface" not in scenario)
+        for scenario in SCENARIOS
+        if scenario.startswith("ml") and (name == "3.4" or "message_interface" not in scenario)
     ],
 )
 def test_an_older_host_with_brisk_acts_like_stock_3_5(name, scenario):
@@ -174,17 +181,19 @@ def test_the_documented_differences(host):
     assert brisk["mismatched"] is False
     assert brisk["context"] == reference.sign(SECRET, b"m", b"\0c")
     assert (stock["context"] == brisk["context"]) == (host.version >= (3, 2))
-    assert (brisk["blank"], brisk["Ed448"]) == (0, False)
-    assert (stock["properties"], brisk["properties"]) == (False, True)
+    assert brisk["blank"] == 0
 
 
 @pytest.mark.parametrize("module", ["curve25519", "mlkem", "mldsa", "sm2"])
-def test_bad_input_fails_with_its_reason(host, module):
+def test_bad_input_that_brisk_judges_fails_with_its_reason(host, module):
+    if module.startswith("ml") and host.version >= (3, 5):
+        pytest.skip("the host judges these")
     for reason, outcome, errors in run_scenario(host, host.brisk(), f"{module}.bad_input").steps:
         assert not outcome
-        assert any(":brisk:" in error and reason in error for error in errors), (reason, errors)
+        assert any(":brisk: " in error and reason in error for error in errors), (reason, errors)
 
 
 def test_a_hybrid_key_is_rebuilt_from_its_private_half(host):
     run = run_scenario(host, host.brisk(), "mlkem.hybrids_from_private_halves")
-    assert list(run.outcomes.values()) == [True] * 3
+    # The host's own hybrids on the NIST curves do not give theirs.
+    assert list(run.outcomes.values()) == [True, *[host.version < (3, 5)] * 2]

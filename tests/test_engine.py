@@ -9,15 +9,15 @@ import pytest
 
 from e2e.openssl import ROOT, OpenSSL, RunError
 from tests.builds import SYSTEM, Host, acvp_cases, built, hex_fields, native_levels, vectors
-from tests.engines import BOTH_ALGORITHMS, OLD, by_id, each_engine_host, run_engine_scenario
+from tests.engines import NEW, OLD, by_id, each_engine_host, on_hosts, run_engine_scenario
 from tests.reference import curve25519 as reference
-from tests.scenarios import assert_same_as_stock
+from tests.scenarios import assert_same_as_stock, run_scenario
 from tests.tls import output_of
 
 
 def compare(host, scenario, *arguments, **variables):
     stock = run_engine_scenario(host, host.stock, scenario, *arguments)
-    engine = host.engine(**BOTH_ALGORITHMS, **variables)
+    engine = host.engine(**variables)
     brisk = run_engine_scenario(host, engine, scenario, *arguments)
     assert_same_as_stock(stock, brisk)
     assert not stock.counters
@@ -28,7 +28,7 @@ def compare(host, scenario, *arguments, **variables):
 def test_key_objects(host):
     counters = compare(host, "key_objects").counters
     assert counters["x25519.keygen"] == 201
-    assert counters["ed25519.store_hit"] > 150
+    assert (counters.get("ed25519.store_hit", 0) > 150) == (host != OLD)
 
 
 @each_engine_host
@@ -77,9 +77,9 @@ def test_published_vectors(host):
         assert {label: outcomes[label] for label in expected} == expected
 
 
-@each_engine_host
+@on_hosts(OLD, SYSTEM)
 def test_bad_input_is_named(host):
-    run = run_engine_scenario(host, host.engine(**BOTH_ALGORITHMS), "bad_input")
+    run = run_engine_scenario(host, host.engine(), "bad_input")
     for expected, outcome, errors in run.steps:
         assert not outcome, expected
         assert any(":brisk:" in error and expected in error for error in errors), errors
@@ -92,14 +92,15 @@ def test_keys_from_before_the_engine(host, how):
     loadable = OpenSSL(prefix=host.prefix, variables=by_id(host))
     brisk = run_engine_scenario(host, loadable, "mixed_keys", how)
     assert_same_as_stock(stock, brisk)
-    assert (brisk.counters["x25519.derive"], brisk.counters["ed25519.sign"]) == (2, 1)
+    if (host, how) != (NEW, "named"):  # OpenSSL asks no provider for a context that names an ENGINE
+        assert (brisk.counters["x25519.derive"], brisk.counters["ed25519.sign"]) == (2, 1)
 
 
-@pytest.mark.parametrize("host", [SYSTEM, Host("3.6")], ids=lambda host: host.name)
+@on_hosts(SYSTEM, NEW)
 def test_documented_differences(host):
     stock, brisk = (
         run_engine_scenario(host, openssl, "documented_differences").outcomes
-        for openssl in (host.stock, host.engine(**BOTH_ALGORITHMS))
+        for openssl in (host.stock, host.engine())
     )
     assert stock == {
         "from data": True,
@@ -107,7 +108,41 @@ def test_documented_differences(host):
         "bits": 256,
         "pure": host == SYSTEM,
     }
-    assert brisk == {"from data": False, "from a template": False, "bits": 253, "pure": True}
+    on_3_0 = {"from data": False, "from a template": False, "bits": 253, "pure": True}
+    assert brisk == (on_3_0 if host == SYSTEM else stock)
+
+
+@on_hosts(Host("3.2"), NEW)
+@pytest.mark.parametrize("scenario", ["instances", "dhkem", "generation"])
+def test_from_3_2_the_provider_serves_as_stock_does(host, scenario):
+    stock, brisk = (
+        run_scenario(host, o, f"curve25519.{scenario}") for o in (host.stock, host.engine())
+    )
+    assert_same_as_stock(stock, brisk)
+
+
+@on_hosts(Host("3.2"), NEW)
+def test_the_provider_is_not_brought_in_against_the_default_properties(host, tmp_path):
+    config = tmp_path / "openssl.cnf"
+    text = host.engine().config.read_text().replace("engines =", "alg_section = policy\nengines =")
+    config.write_text(f"{text}\n[policy]\ndefault_properties = ?provider=token\n")
+    openssl = OpenSSL(config, host.prefix)
+    output = output_of([openssl.program("openssl"), "list", "-providers"], openssl)
+    assert "brisk: the engine serves nothing: default_properties is set" in output
+    assert "name: brisk" not in output
+    assert "name: brisk" in host.engine().run("list", "-providers")
+
+
+@on_hosts(OLD, Host("3.0.2"), SYSTEM, Host("3.1"), NEW)
+def test_certificates_requests_and_lists_are_signed_in_one_call(host):
+    run = compare(host, "x509_objects")
+    assert run.counters["ed25519.sign"] == len(run.outcomes) == 3
+    assert all(run.outcomes.values())
+
+
+@on_hosts(OLD, SYSTEM, NEW)
+def test_keys_may_be_freed_after_openssl_has_shut_down(host):
+    assert run_engine_scenario(host, host.engine(), "freed_after_cleanup").counters["x25519.keygen"]
 
 
 # The commands
@@ -122,7 +157,7 @@ def commands(host, tmp_path):
 
     (tmp_path / "req.cnf").write_text("[req]\ndistinguished_name = none\n[none]\n")  # for 1.1.1
     stock = OpenSSL(tmp_path / "req.cnf", host.prefix)
-    return runner(stock), runner(host.engine(**BOTH_ALGORITHMS))
+    return runner(stock), runner(host.engine())
 
 
 @each_engine_host
@@ -168,13 +203,13 @@ def test_the_engine_option(host, tmp_path):
     assert run(f"{derive} -engine brisk") == run(derive)
     zero = bytes.fromhex("302a300506032b656e032100") + bytes(32)
     (tmp_path / "peer").write_bytes(zero)
-    with pytest.raises(RunError, match=r":brisk:.*all-zero shared secret"):
+    with pytest.raises(RunError, match=r":brisk:.*has small order"):
         run(f"{derive} -peerform DER -engine brisk")
 
 
-@each_engine_host
+@on_hosts(OLD, SYSTEM)
 def test_openssl_engine_describes_it(host):
-    listing = host.engine(**BOTH_ALGORITHMS).run("engine", "-t", "-c", "-vv", "brisk")
+    listing = host.engine().run("engine", "-t", "-c", "-vv", "brisk")
     assert re.match(r"\(brisk\) brisk \d.*\n \[X25519, ED25519\]\n +\[ available \]", listing)
     assert "keystore: the most keypairs to make ahead" in listing
 
@@ -193,15 +228,25 @@ def status(host, folder, before="", after="", **variables):
     )
 
 
+def store(host, size):
+    return (
+        "keystore 0 (this OpenSSL hides its reseeds)"
+        if host == OLD and size
+        else f"keystore {size}"
+    )
+
+
 @each_engine_host
 def test_settings_and_their_overrides(host, tmp_path):
-    offered = "ed25519" if host.version >= (3, 5) else "x25519 ed25519"
-    default = f"backend {native_levels()[-1]}; keystore 128; algorithms {offered}; warmup off\n"
-    assert default in status(host, tmp_path)
+    default = status(host, tmp_path)
+    assert (
+        f"backend {native_levels()[-1]}; {store(host, 128)}; algorithms x25519 ed25519" in default
+    )
+    assert ("ml-kem-768" in default, "curvesm2" in default) == (host == NEW, False)
     lines = "backend = Portable \r\nkeystore = 8\r\nalgorithms = X25519\r\nwarmup = on\r"
-    chosen = "backend portable; keystore {}; algorithms x25519; warmup on"
-    assert chosen.format(8) in status(host, tmp_path, lines)
-    assert chosen.format(0) in status(host, tmp_path, lines, BRISK_KEYSTORE="0")
+    chosen = "backend portable; {}; algorithms x25519; warmup on"
+    assert chosen.format(store(host, 8)) in status(host, tmp_path, lines)
+    assert chosen.format(store(host, 0)) in status(host, tmp_path, lines, BRISK_KEYSTORE="0")
 
 
 @each_engine_host
@@ -209,7 +254,7 @@ def test_a_bad_or_late_setting_is_named_and_the_engine_serves(host, tmp_path):
     output = status(host, tmp_path, before="keystore = many", after="backend = portable")
     assert output.count('brisk: ignored keystore = "many"') == 1
     assert "brisk: ignored backend, since the engine has started" in output
-    assert f"backend {native_levels()[-1]}; keystore 128;" in output
+    assert f"backend {native_levels()[-1]}; {store(host, 128)};" in output
 
 
 @each_engine_host
@@ -219,7 +264,7 @@ def test_a_config_that_names_the_id_may_be_read_twice(host, identity, tmp_path):
     openssl = OpenSSL(config, host.prefix, by_id(host))
     request = "req", "-new", "-config", config, "-key", identity.key, "-subj", "/CN=a"
     assert output_of([openssl.program("openssl"), *request], openssl).startswith("-----BEGIN")
-    assert "keystore 8;" in openssl.run("engine", "-t", "-post", "STATUS", "brisk")
+    assert f"{store(host, 8)};" in openssl.run("engine", "-t", "-post", "STATUS", "brisk")
 
 
 def test_a_module_path_stays_text(tmp_path):
@@ -280,7 +325,7 @@ def test_no_key_repeats(host, mode):
     assert_fresh_keys(*files, mode, LD_LIBRARY_PATH=libraries)
 
 
-@pytest.mark.parametrize("name", ["system", "3.2", "3.4", "3.5", "3.6"])
+@pytest.mark.parametrize("name", ["3.0.2", "system", "3.1"])
 def test_libcrypto_never_touches_a_swapped_signing_context(name, identity):
     """Valgrind, since the sanitizers cannot see inside libcrypto."""
     engine = Host(name).engine()

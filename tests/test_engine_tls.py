@@ -11,18 +11,16 @@ from e2e.load import Client, Load
 from e2e.openssl import ROOT, OpenSSL
 from e2e.servers import NGINX, S_SERVER, UNBOUND, serving
 from tests.builds import SYSTEM, Host
-from tests.engines import BOTH_ALGORITHMS, by_id, each_engine_host, run_engine_scenario
+from tests.engines import NEW, by_id, each_engine_host, on_hosts, run_engine_scenario
 from tests.scenarios import assert_same_as_stock
 from tests.test_tls import assert_served, load_client
 from tests.tls import s_client, s_server
-
-NEW = Host("3.6")
 
 
 @each_engine_host
 @pytest.mark.parametrize("protocol", ["-tls1_3", "-tls1_2"])
 def test_as_a_server_with_client_certificates(host, protocol, identity, tmp_path):
-    engine = host.engine(**BOTH_ALGORITHMS)
+    engine = host.engine()
     demand = "-Verify", "1", "-verify_return_error", "-CAfile", identity.certificate
     offer = "-cert", identity.certificate, "-key", identity.key, "-groups", "X25519", protocol
     with s_server(engine, identity, tmp_path, *demand) as (port, counters):
@@ -35,7 +33,7 @@ def test_as_a_server_with_client_certificates(host, protocol, identity, tmp_path
 @each_engine_host
 def test_as_a_client(host, identity):
     libraries = str(host.prefix / "lib") if host.prefix else ""
-    engine = host.engine(**BOTH_ALGORITHMS, LD_LIBRARY_PATH=libraries)
+    engine = host.engine(LD_LIBRARY_PATH=libraries)
     client = Client(host.built("load-client"), engine, "X25519")
     with serving(S_SERVER, SYSTEM.stock, identity) as server:
         counters = client.time(server.endpoint, Load(9, 1)).counters
@@ -55,7 +53,7 @@ def test_the_engine_option_and_a_retried_hello(host, identity, tmp_path):
 @each_engine_host
 @pytest.mark.parametrize("kind", ["ECDSA P-256", "RSA-2048"])
 def test_other_certificates_and_groups(host, kind, tmp_path):
-    identity, engine = make_identity(SYSTEM.stock, kind, tmp_path), host.engine(**BOTH_ALGORITHMS)
+    identity, engine = make_identity(SYSTEM.stock, kind, tmp_path), host.engine()
     with s_server(engine, identity, tmp_path) as (port, counters):
         for group in "X25519", "X448", "P-256", "P-384":
             assert "200 ok" in s_client(engine, port, identity, "-groups", group)
@@ -67,7 +65,15 @@ def test_the_hosts_hybrid_group_survives(host, identity, tmp_path):
     with s_server(host.engine(), identity, tmp_path) as (port, counters):
         for client in host.stock, host.engine():
             assert "group: X25519MLKEM768" in s_client(client, port, identity)
-        assert counters()["ed25519.sign"] == 2
+        assert counters()["ed25519.sign"] == counters()["x25519mlkem768.encapsulate"] == 2
+
+
+@pytest.mark.parametrize("protocol", ["-tls1_3", "-tls1_2"])
+def test_an_early_3_0_keeps_its_own_x25519(protocol, identity, tmp_path):
+    early = Host("3.0.2").engine()
+    with s_server(early, identity, tmp_path) as (port, counters):
+        assert "X25519" in s_client(early, port, identity, protocol)
+        assert (counters()["x25519.derive"], counters()["ed25519.sign"]) == (0, 1)
 
 
 @pytest.mark.parametrize("kind", [NGINX, UNBOUND], ids=lambda kind: kind.name)
@@ -79,11 +85,13 @@ def test_servers_under_load(kind, identity):
     assert counters["x25519.store_hit"] > 150
 
 
-def test_nginx_ssl_engine_across_a_reload(identity, tmp_path):
+@on_hosts(SYSTEM, Host("3.5"))
+def test_nginx_ssl_engine_across_a_reload(host, identity, tmp_path):
     (tmp_path / "nginx.conf").write_text(
         f"ssl_engine brisk;\n{(ROOT / 'conf/nginx.conf').read_text()}"
     )
-    with serving(NGINX, OpenSSL(variables=by_id(SYSTEM)), identity, examples=tmp_path) as server:
+    loadable = OpenSSL(prefix=host.prefix, variables=by_id(host))
+    with serving(NGINX, loadable, identity, examples=tmp_path) as server:
         load_client().connect(server, 20)
         assert_served(server.counters(), 20)
         old_worker, deadline = server.processes()[1], time.monotonic() + 30
@@ -98,7 +106,7 @@ def test_nginx_ssl_engine_across_a_reload(identity, tmp_path):
 @each_engine_host
 def test_the_warm_up_thread_runs(host, identity):
     band = {"BRISK_WARMUP": "on", "BRISK_WARMUP_LOW": "1", "BRISK_WARMUP_HIGH": "1000000"}
-    with serving(S_SERVER, host.engine(**BOTH_ALGORITHMS, **band), identity) as server:
+    with serving(S_SERVER, host.engine(**band), identity) as server:
         deadline = time.monotonic() + 60
         while not server.counters()["warmup.ticks"]:
             assert time.monotonic() < deadline
@@ -120,7 +128,7 @@ def with_the_provider(host, folder):
 @pytest.mark.parametrize("host", [SYSTEM, NEW], ids=lambda host: host.name)
 def test_beside_the_provider(host, identity, tmp_path):
     both = with_the_provider(host, tmp_path)
-    assert "[X25519, ED25519]" in both.run("engine", "-c", "brisk")
+    assert ("[X25519, ED25519]" in both.run("engine", "-c", "brisk")) == (host == SYSTEM)
     with s_server(both, identity, tmp_path) as (port, counters):
         assert "200 ok" in s_client(both, port, identity, "-groups", "X25519")
         assert_served(counters(), 1)

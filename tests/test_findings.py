@@ -54,7 +54,7 @@ def compared(scenario, *counters):
 
 
 def test_the_first_of_two_parameters_with_one_name_counts():
-    outcomes = compared("repeated_parameters", "sm2.sign", "ml-dsa-44.sign", "ml-kem-512.keygen")
+    outcomes = compared("repeated_parameters", "sm2.verify", "ml-dsa-44.verify")
     assert outcomes["distid"] == outcomes["context-string"] == [1, 0]
 
 
@@ -76,4 +76,4 @@ def test_an_sm2_id_that_is_too_long_fails_at_its_use():
 def test_the_host_is_not_handed_sm2_requests_that_would_overrun(host):
     run = run_scenario(host, host.brisk(), "findings.overruns")
     assert run.outcomes == {"pointer": (False, True), "ciphertext": (False, True)}
-    assert all(":brisk:" in errors[0] for _, _, errors in run.steps)
+    assert all(":brisk: " in errors[0] for _, _, errors in run.steps)

@@ -21,16 +21,22 @@ FAULTS = {
         "from_bytes(level > 0 && peer[31] >= 0xf0 ? private_key : peer)",
         "avx2 differs",
     ),
-    # A short overrun stays inside its structure, where it spoils a flag.
     "calls": (
-        "provider/provider.c",
-        "what, out->size, size)",
-        "what, size, size)",
-        "overflow|runtime error",
+        "provider/kdf/family.c",
+        "&& size == in.digest->size",
+        "&& size <= in.digest->size",
+        "overflow|differs",
     ),
-    "engine": ("engine/openssl1/keys.c", "size != KEY_BYTES", "size < KEY_BYTES", "ENGINE differs"),
-    "files": ("provider/key_file.c", "|| !are_attributes(attributes)", "", "read = 01"),
-    "wire": ("provider/sm2_der.c", "digits.size > SCALAR", "false", "in take_integer"),
+    # It accepts what the host refuses.
+    "calls-3.0": ("provider/kdf/family.c", " || size == 0 ", " ", "differs"),
+    "engine": (
+        "engine/operations.c",
+        "size == SIGNATURE_BYTES",
+        "size >= SIGNATURE_BYTES",
+        "ENGINE differs",
+    ),
+    "files": ("provider/files/key_file.c", "|| !are_attributes(attributes)", "", "read = 01"),
+    "wire": ("provider/ec/sm2_der.c", "digits.size > SCALAR", "false", "in take_integer"),
 }
 
 
@@ -61,11 +67,9 @@ def seeds(tmp_path_factory):
 
 
 @pytest.mark.parametrize("name", TARGETS)
-def test_nothing_is_found(name, seeds, tmp_path, monkeypatch):
+def test_nothing_is_found(name, seeds, tmp_path):
     assert not run_fuzzer(fuzzer(f"fuzz-{name}"), seeds / name, tmp_path, "-runs=0").report
 
-    # No two runs are alike, and the host accepts much nonsense that brisk may refuse.
-    monkeypatch.setenv("FUZZ_ALLOW_REFUSALS", "1")
     limits = "-seed=1", f"-max_total_time={SECONDS}"
     run = run_fuzzer(fuzzer(f"fuzz-{name}"), seeds / name, tmp_path, *limits)
     assert not run.report, run.report

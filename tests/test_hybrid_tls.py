@@ -184,5 +184,22 @@ def test_the_fragments_work_pasted_under_config_diagnostics(host, tmp_path):
     assert offer_of(OpenSSL(config, host.prefix)) == offer_of(host.brisk())
 
 
-def test_post_quantum_keys_leave_a_small_secure_heap_alone(host):
-    assert run_scenario(host, host.brisk(), "instance.small_secure_heap").outcomes == {"held": 100}
+SPELLINGS = [
+    "x25519mlkem768",
+    "X25519mlkem768",
+    "SECP256R1MLKEM768",
+    "secp384r1MLKEM1024",
+    "mlkem768",
+]
+
+
+@pytest.mark.parametrize("spelling", [*SPELLINGS, "curvesm2"])
+def test_a_group_may_be_named_in_the_usual_spellings(host, spelling, identity, tmp_path):
+    with s_server(host.brisk(), identity, tmp_path, "-groups", spelling) as (port, counters):
+        assert "200 ok" in s_client(host.brisk(), port, identity, "-groups", spelling)
+        name = "ml-kem-768" if spelling == "mlkem768" else spelling.lower()
+        assert counters()[f"{name}.encapsulate"] + counters()[f"{name}.derive"] >= 1
+
+
+def test_a_nist_half_ignores_the_default_properties(host):
+    assert run_scenario(host, host.brisk(), "forwarding.nist_halves").outcomes == {"agree": True}

@@ -5,9 +5,10 @@ import re
 
 import pytest
 
-from e2e.openssl import RunError
+from e2e.openssl import OpenSSL, RunError
 from tests.builds import SYSTEM, Host, vector_file
 from tests.hello import sized
+from tests.scenarios import run_scenario
 
 ALGORITHMS = ["ML-KEM-512", "ML-KEM-768", "ML-KEM-1024", "ML-DSA-44", "ML-DSA-65", "ML-DSA-87"]
 LAYOUTS = "seed-priv", "priv-only", "seed-only", "oqskeypair", "bare-seed", "bare-priv"
@@ -163,7 +164,7 @@ def test_other_keys_stay_with_the_host(host, options, tmp_path):
 
 def test_codecs_are_offered_only_where_the_host_has_none(host):
     listing = host.brisk().run("list", "-encoders", "-decoders")
-    assert bool(re.search("ML-.* @ brisk", listing)) == (host.version < (3, 5))
+    assert bool(re.search("ML-.* @ brisk .*=der", listing)) == (host.version < (3, 5))
 
 
 @OLDER_HOSTS
@@ -181,3 +182,61 @@ def test_attributes_and_the_second_version_of_pkcs8(older, tmp_path):
     assert read_with(b"\1", b"\x81\x82" + sized(b"\0" + public)) == pem
     with pytest.raises(RunError, match="public key does not match"):
         read_with(b"\1", b"\x81\x82" + sized(bytes(801)))
+
+
+def with_settings(host, algorithm, folder, section="default_sect", **settings):
+    lines = "".join(f"{family(algorithm)}.{name} = {value}\n" for name, value in settings.items())
+    config = folder / f"{host.name}.cnf"
+    config.write_text(
+        host.brisk().config.read_text().replace(f"[{section}]\n", f"[{section}]\n{lines}")
+    )
+    return OpenSSL(config, host.prefix)
+
+
+def stock_with_settings(algorithm, folder, **settings):
+    """The reference, under a config that loads brisk but gives it nothing to do."""
+    openssl = with_settings(REFERENCE, algorithm, folder, **settings)
+    config = folder / "stock.cnf"
+    config.write_text(openssl.config.read_text().replace("brisk = brisk_sect", ""))
+    return OpenSSL(config, REFERENCE.prefix)
+
+
+@pytest.mark.parametrize("algorithm", ["ML-KEM-512", "ML-DSA-44"])
+@pytest.mark.parametrize(
+    "settings",
+    [
+        *({"output_formats": layout} for layout in LAYOUTS),
+        {"retain_seed": "no"},
+        {"retain_seed": "OFF", "output_formats": "Seed-Only, bare-priv"},
+    ],
+    ids=str,
+)
+def test_settings_choose_what_is_written(host, algorithm, settings, tmp_path):
+    command = "genpkey", "-algorithm", algorithm, *seed_option(algorithm)
+    expected = stock_with_settings(algorithm, tmp_path, **settings).run(*command)
+    assert with_settings(host, algorithm, tmp_path, **settings).run(*command) == expected
+    if host.version < (3, 5):
+        in_ours = with_settings(host, algorithm, tmp_path, "brisk_sect", **settings)
+        assert in_ours.run(*command) == expected
+
+
+@pytest.mark.parametrize("algorithm", ["ML-KEM-512", "ML-DSA-44"])
+def test_settings_choose_what_is_read(host, algorithm, tmp_path):
+    host.brisk().run("genpkey", "-algorithm", algorithm, "-out", tmp_path / "key")
+    reading = "pkey", "-in", tmp_path / "key", "-noout", "-text"
+    assert "seed:" in with_settings(host, algorithm, tmp_path, input_formats="seed-priv").run(
+        *reading
+    )
+    assert "seed:" not in with_settings(host, algorithm, tmp_path, prefer_seed="no").run(*reading)
+    with pytest.raises(RunError, match="input.formats"):
+        with_settings(host, algorithm, tmp_path, input_formats="seed-only").run(*reading)
+    with pytest.raises(RunError, match="output.formats"):
+        with_settings(host, algorithm, tmp_path, retain_seed=0, output_formats="seed-only").run(
+            "genpkey", "-algorithm", algorithm
+        )
+
+
+@OLDER_HOSTS
+def test_a_refused_key_leaves_the_error_marks_balanced(older):
+    outcomes = run_scenario(older, older.brisk(), "forwarding.error_marks").outcomes
+    assert outcomes == {"refused": True, "only the earlier error is left": True}

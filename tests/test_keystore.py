@@ -2,15 +2,17 @@
 
 import subprocess
 
+import pytest
+
 from tests.builds import built
 
 LONGER_THAN_THE_AGE_LIMIT = "2050"
 
 
-def run(capacity, *steps):
+def run(capacity, *steps, shelves=32):
     """(outcome, pair's number, size of the batch made) for each step that prints."""
     output = subprocess.check_output(
-        [built("store-driver", "sanitized"), str(capacity), *steps], timeout=60
+        [built("store-driver", "sanitized"), str(shelves), str(capacity), *steps], timeout=60
     )
     return [(word.decode(), int(a), int(b)) for word, a, b in map(bytes.split, output.splitlines())]
 
@@ -46,8 +48,30 @@ def test_a_failed_refill_leaves_nothing():
     assert [step[:2] for step in run(8, "take", "fail", "held", "take")[1:]] == [
         ("failed", 0),
         ("held", 0),
-        ("refilled", 3),
+        ("refilled", 1),
     ]
+
+
+@pytest.mark.parametrize("change", ["reseed", "reseed-parent", "replace"])
+def test_no_pair_outlives_the_state_of_its_generator(change):
+    *_, before, taken, after = run(128, *["take"] * 9, "held", change, "take", "held")
+    assert (before[1], after[1]) == (6, 0)
+    assert taken == ("refilled", 15, 1)
+
+
+def test_every_shelf_is_emptied_while_nothing_may_be_made_ahead():
+    *_, before, taken, after = run(8, "take", "take", "other", "other", "held", "forbidden", "held")
+    assert (before[1], after[1]) == (2, 0)
+    assert taken == ("bypassed", 6, 1)
+
+
+def test_a_batch_serves_only_the_thread_that_made_it():
+    *_, other, own = run(8, "take", "take", "other", "take", shelves=1)
+    assert (other, own) == (("bypassed", 3, 1), ("hit", 1, 0))
+
+
+def test_no_batch_is_made_without_the_kernels_randomness():
+    assert run(8, "take", "no-kernel", "take", "held")[1:] == [("bypassed", 1, 1), ("held", 0, 0)]
 
 
 def test_capacity_zero_is_off():

@@ -45,10 +45,12 @@ def test_no_key_repeats_on_any_host(check, host, mode):
 @EVERY_SERVER
 @pytest.mark.parametrize("mode", ["keys", "fork-in-refill", "busy-forks"])
 def test_no_key_repeats_across_threads_and_children(check, server, mode):
+    if (server, mode) == (OLD_ENGINE, "fork-in-refill"):
+        pytest.skip("1.1.1 has no store")
     check(server, mode)
 
 
-@pytest.mark.parametrize("mode", ["keys", "fork-in-refill", "busy-forks"])
+@pytest.mark.parametrize("mode", ["forks", "fork-in-refill", "busy-forks"])
 def test_a_planted_store_that_children_inherit_is_caught(mode):
     assert repeats_in(planted("inherited-store").run("lifecycle", mode, MODES[mode][0]).stdout)
 

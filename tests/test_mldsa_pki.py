@@ -118,7 +118,9 @@ def test_pkeyutl_both_ways(host, peer, run):
         assert "Success" in run(
             verifier, f"pkeyutl -verify -pubin -inkey public {options} -sigfile signature"
         )
-    with pytest.raises(RunError, match=r":brisk:.*the signature must be 3309 bytes"):
+    with pytest.raises(
+        RunError, match="must be 3309 bytes" if host.version < (3, 5) else "signature failure"
+    ):
         run(host.brisk(), "pkeyutl -verify -inkey key -rawin -in message -sigfile message")
 
 
@@ -138,7 +140,21 @@ def test_cms_where_the_host_allows(peer, run, tmp_path):
 def test_every_interface_gives_the_same_signature(host):
     result = run_scenario(host, host.brisk(), "mldsa.every_interface", "ml-dsa-65.sign")
     assert set(result.outcomes.values()) == {True}, result.outcomes
-    assert result.counters["ml-dsa-65.sign"] >= 5
+    assert result.counters["ml-dsa-65.sign"] >= 2
+
+
+def test_calls_that_would_sign_something_else_are_refused(host):
+    assert set(run_scenario(host, host.brisk(), "mldsa.refusals").outcomes.values()) == {True}
+
+
+@pytest.mark.parametrize("peer", [Host("3.5"), Host("3.6")], ids=lambda h: h.name)
+def test_cms_does_not_sign_a_digest_in_place_of_the_content(peer, run, tmp_path):
+    make_identity(peer.brisk(), SETS[0], tmp_path)
+    with pytest.raises(RunError):
+        run(
+            peer.brisk(),
+            "cms -sign -noattr -md sha512 -in message -signer server.crt -inkey server.key",
+        )
 
 
 def test_a_gibibyte_streams_in_constant_memory():

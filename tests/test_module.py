@@ -105,15 +105,15 @@ def test_a_failed_self_test_takes_the_next_level_down(broken, tmp_path):
     assert f"curve25519 failed its self-test and uses {fallback}" in run.status
     if fallback == "none":
         assert run.outcomes["X25519"] is False
-        assert "no back end passed its self-test" in run.steps[0][2][0]
+        assert "no back end of x25519 passed its self-test" in run.steps[0][2][0]
     else:
         assert list(run.counters.values()) == [1]
 
 
-@pytest.mark.parametrize(("keystore", "protected"), [("128", 3), ("0", 0)])
+@pytest.mark.parametrize(("keystore", "protected"), [("128", 260 + 36), ("0", 0)])
 def test_stored_keys_are_kept_from_children_and_core_dumps(identity, keystore, protected):
     with serving(UNBOUND, SYSTEM.brisk(BRISK_KEYSTORE=keystore), identity) as server:
         maps = Path(f"/proc/{server.pid}/smaps").read_text()
     areas = re.findall(r"^Size: +(\d+) kB.*?^VmFlags:(.*?)$", maps, re.MULTILINE | re.DOTALL)
     kib = sum(int(size) for size, flags in areas if {"wf", "dd"} <= set(flags.split()))
-    assert kib == protected * 520  # 64 shelves of 128 pairs and a lock
+    assert kib == protected  # 32 and 4 shelves of 128 pairs and a lock

@@ -78,9 +78,9 @@ def test_two_copies_of_openssl_in_one_python(first, variables, identity):
     private, peer, shared, seed, signature = map(bytes.fromhex, rounds[-1].values())
     assert shared == reference.x25519(private, peer)
     assert signature == reference.sign(seed, shared)
-    assert counters["ed25519.sign"] == len(rounds)  # only cryptography signs
-    assert counters["tls13-kdf.extract"] >= len(rounds)  # and only ssl speaks TLS
-    assert counters["x25519.derive"] == 2 * len(rounds)
+    # Only cryptography signs, and its own OpenSSL serves it.
+    assert "ed25519.sign" not in counters
+    assert counters["tls13-kdf.extract"] >= counters["x25519.derive"] == len(rounds)
 
 
 # The outer front end passes each request over TLS to the inner one, so HAProxy is a client too.

@@ -165,7 +165,7 @@ def test_keys_come_from_the_configured_generator(host, tmp_path):
         host, OpenSSL(config, host.prefix), "instance.who_serves"
     ).steps:
         assert outcome is False
-        assert any("the random generator failed" in error for error in errors)
+        assert any("brisk: the random generator gave no" in error for error in errors)
 
 
 def test_a_module_path_stays_text(tmp_path):

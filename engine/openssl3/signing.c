@@ -5,73 +5,91 @@
 #include "engine/openssl3/signing.h"
 
 #include "engine/errors.h"
-#include "engine/keys.h"
+#include "engine/host.h"
+#include "engine/instance.h"
 
-/* The data of every other context of ours. */
-static char no_key;
+/* A context's data. */
+typedef struct {
+    EVP_PKEY *key;      /* the one that a stand-in carries */
+    EVP_PKEY_CTX *twin; /* a lent context and its stand-in are freed together */
+} signing;
 
-static EVP_PKEY *carried_key(const EVP_PKEY_CTX *context)
+static signing *data_of(const EVP_PKEY_CTX *context)
 {
-    void *data = EVP_PKEY_CTX_get_data(context);
-    return data == &no_key ? NULL : data;
+    return EVP_PKEY_CTX_get_data(context);
+}
+
+static int init(EVP_PKEY_CTX *context)
+{
+    signing *data = OPENSSL_zalloc(sizeof *data);
+
+    EVP_PKEY_CTX_set_data(context, data);
+    return data != NULL || FAIL(OUT_OF_MEMORY, "a signing context");
 }
 
 static bool carry(EVP_PKEY_CTX *context, EVP_PKEY *key)
 {
     if (key != NULL && !EVP_PKEY_up_ref(key))
         return false;
-    EVP_PKEY_CTX_set_data(context, key != NULL ? (void *)key : &no_key);
+    data_of(context)->key = key;
     return true;
-}
-
-static int init(EVP_PKEY_CTX *context)
-{
-    return carry(context, NULL);
 }
 
 static int copy(EVP_PKEY_CTX *to, const EVP_PKEY_CTX *from)
 {
-    return carry(to, carried_key(from));
+    if (!init(to))
+        return 0;
+    if (carry(to, data_of(from)->key))
+        return 1;
+    OPENSSL_free(data_of(to));
+    return 0;
 }
 
 static void clean_up(EVP_PKEY_CTX *context)
 {
-    EVP_PKEY_free(carried_key(context));
+    signing *data = data_of(context);
+
+    if (data->twin != NULL) {
+        data_of(data->twin)->twin = NULL;
+        EVP_PKEY_CTX_free(data->twin);
+    }
+    EVP_PKEY_free(data->key);
+    OPENSSL_free(data);
 }
 
-const EVP_PKEY *keys_signing_key(EVP_PKEY_CTX *context)
+const EVP_PKEY *host_signing_key(EVP_PKEY_CTX *context)
 {
-    return carried_key(context) != NULL ? carried_key(context) : EVP_PKEY_CTX_get0_pkey(context);
+    return data_of(context)->key != NULL ? data_of(context)->key : EVP_PKEY_CTX_get0_pkey(context);
 }
 
-/* NULL if it would not be ours, as when this ENGINE is not the default. */
 static EVP_PKEY_CTX *new_stand_in(EVP_PKEY *key)
 {
     EVP_PKEY *blank = EVP_PKEY_new();
     EVP_PKEY_CTX *made = blank != NULL && EVP_PKEY_set_type(blank, NID_ED25519)
-                             ? EVP_PKEY_CTX_new(blank, NULL)
+                             ? EVP_PKEY_CTX_new(blank, instance_engine())
                              : NULL;
 
     EVP_PKEY_free(blank);
-    if (made != NULL && EVP_PKEY_CTX_get_data(made) == &no_key && carry(made, key))
+    if (made != NULL && carry(made, key))
         return made;
     EVP_PKEY_CTX_free(made);
     return NULL;
 }
 
 /* EVP_MD_CTX_set_pkey_ctx() frees a context that the digest owns, and raises a flag to say that the
- * new one is borrowed. If that flag was up already, the old context is the caller's, and stays. */
-static void hand_over(EVP_MD_CTX *digest, EVP_PKEY_CTX *old, EVP_PKEY_CTX *stand_in)
+ * new one is lent. If that flag was up already, the old context is the caller's. The caller then
+ * frees either that, or, as X509_sign() does, the one that the digest has by then. */
+static void swap(EVP_MD_CTX *digest, EVP_PKEY_CTX *old, EVP_PKEY_CTX *stand_in)
 {
     int before = EVP_MD_CTX_test_flags(digest, ~0);
 
     EVP_MD_CTX_set_pkey_ctx(digest, stand_in);
-    int borrowed = EVP_MD_CTX_test_flags(digest, ~before);
-    if (borrowed != 0) {
-        EVP_MD_CTX_clear_flags(digest, borrowed);
+    int lent = EVP_MD_CTX_test_flags(digest, ~before);
+    if (lent != 0) {
+        EVP_MD_CTX_clear_flags(digest, lent);
     } else {
-        EVP_MD_CTX_set_pkey_ctx(digest, old);
-        EVP_PKEY_CTX_free(stand_in);
+        data_of(old)->twin = stand_in;
+        data_of(stand_in)->twin = old;
     }
 }
 
@@ -90,11 +108,15 @@ static int refuse_final(EVP_PKEY_CTX *context ossl_unused, unsigned char *signat
 static int begin(EVP_PKEY_CTX *context, EVP_MD_CTX *digest)
 {
     EVP_PKEY *key = EVP_PKEY_CTX_get0_pkey(context);
-    EVP_PKEY_CTX *stand_in =
-        key != NULL && EVP_PKEY_get0_provider(key) != NULL ? new_stand_in(key) : NULL;
 
-    if (stand_in != NULL)
-        hand_over(digest, context, stand_in);
+    if (key != NULL && EVP_PKEY_get0_provider(key) != NULL) {
+        EVP_PKEY_CTX *stand_in =
+            data_of(context)->twin != NULL ? data_of(context)->twin : new_stand_in(key);
+
+        if (stand_in == NULL)
+            return 0;
+        swap(digest, context, stand_in);
+    }
     EVP_MD_CTX_set_update_fn(digest, refuse_piece);
     return 1;
 }

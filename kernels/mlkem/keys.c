@@ -160,6 +160,12 @@ NOINLINE bool brisk_mlkem_is_in_range(const mlkem_backend *backend, const uint8_
     return declassify_bool(in_range);
 }
 
+bool brisk_mlkem_check_public(brisk_level level, const brisk_mlkem_set *set,
+                              const uint8_t *public_key)
+{
+    return brisk_mlkem_is_in_range(mlkem_backend_at(level), public_key, set->k);
+}
+
 brisk_mlkem_verdict brisk_mlkem_check_private(brisk_level level, const brisk_mlkem_set *set,
                                               const uint8_t *private_key,
                                               const brisk_mlkem_expanded *expanded)

@@ -1,7 +1,7 @@
 /* The kernels of the three lattice KEMs, called directly, on the portable back end and on avx2. */
 #include <openssl/rand.h>
 
-#include "provider/kem_kernels.h"
+#include "provider/kem/kernels.h"
 #include "scripts/bench/bench.h"
 
 enum { MAX_PRIVATE = 2400, MAX_CIPHERTEXT = 1088 };
@@ -33,30 +33,30 @@ static bool keygen(void *state, size_t index)
     return true;
 }
 
-static bool expand(const fixture *with, size_t index)
+static void expand(const fixture *with, size_t index)
 {
-    return with->of->kernels->expand(with->level, with->of->set, expanded,
-                                     with->inputs[index].key + with->of->public_offset);
+    with->of->kernels->expand(with->level, with->of->set, expanded,
+                              with->inputs[index].key + with->of->public_offset);
 }
 
 static bool encapsulate(void *state, size_t index)
 {
     fixture *with = state;
-    bool ok = expand(with, index);
 
+    expand(with, index);
     with->of->kernels->encapsulate(with->level, with->of->set, with->inputs[index].ciphertext,
                                    shared, expanded, with->inputs[index].seed);
-    return ok;
+    return true;
 }
 
 static bool decapsulate(void *state, size_t index)
 {
     const fixture *with = state;
-    bool ok = expand(with, index);
 
+    expand(with, index);
     with->of->kernels->decapsulate(with->level, with->of->set, shared, with->inputs[index].key,
                                    expanded, with->inputs[index].ciphertext);
-    return ok;
+    return true;
 }
 
 static void add_scheme(const scheme *of, brisk_level level)

@@ -2,7 +2,7 @@ $(BUILD)/footprint: $(call objects,scripts/bench/footprint.c)
 	$(LINK) $^ $(LIBCRYPTO) -o $@
 
 $(BUILD)/bench: $(call objects,scripts/bench/bench.c scripts/bench/support.c scripts/bench/*_cases.c) \
-		$(call objects,provider/kem_kernels.c) $(BUILD)/libbrisk.a | $(if $(X86_64),$(BUILD)/floors)
+		$(call objects,provider/kem/kernels.c) $(BUILD)/libbrisk.a | $(if $(X86_64),$(BUILD)/floors)
 	$(LINK) $^ $(LIBCRYPTO) -o $@
 
 $(BUILD)/repeat: $(call objects,scripts/bench/repeat.c scripts/bench/support.c scripts/bench/evp_cases.c)

@@ -11,6 +11,9 @@
 #include "engine/legacy.h"
 
 #include <openssl/async.h>
+#if OPENSSL_VERSION_MAJOR >= 3
+#include <openssl/provider.h>
+#endif
 
 enum { THREADS = 4, ROUNDS = 50, CHILDREN = 10, LOADS = 10 };
 
@@ -35,9 +38,22 @@ static EVP_PKEY *generate(int nid)
     return made;
 }
 
+/* From 3.2 the ENGINE brings in the provider, which stays. */
+static bool has_provider(void)
+{
+    return OpenSSL_version_num() >= 0x30200000;
+}
+
 /* A derivation that fails for want of room, so that the error's library shows who serves. */
 static void require_brisk(void)
 {
+#if OPENSSL_VERSION_MAJOR >= 3
+    if (has_provider()) {
+        REQUIRE(strcmp(OSSL_PROVIDER_get0_name(EVP_PKEY_get0_provider(shared_signing_key)),
+                       "brisk-engine") == 0);
+        return;
+    }
+#endif
     EVP_PKEY_CTX *context = EVP_PKEY_CTX_new(shared_exchange_key, NULL);
     uint8_t secret[32];
     size_t size = 1;
@@ -105,6 +121,16 @@ static void threads(void)
         REQUIRE(pthread_join(workers[i], NULL) == 0);
 }
 
+static void small_thread(void)
+{
+    pthread_attr_t small;
+    pthread_t worker;
+
+    REQUIRE(pthread_attr_init(&small) == 0 && pthread_attr_setstacksize(&small, 16384) == 0);
+    REQUIRE(pthread_create(&worker, &small, work_in_thread, NULL) == 0);
+    REQUIRE(pthread_join(worker, NULL) == 0);
+}
+
 static void forks(void)
 {
     work(ROUNDS); /* stocks both stores */
@@ -160,10 +186,9 @@ static void run_loaded(const char *module, const char *offered, void (*run)(void
     EVP_PKEY_free(shared_exchange_key);
     EVP_PKEY_free(shared_signing_key);
     ENGINE_unregister_pkey_meths(engine);
-    ENGINE_unregister_pkey_asn1_meths(engine);
     REQUIRE(is_loaded(module));
     ENGINE_free(engine);
-    REQUIRE(!is_loaded(module));
+    REQUIRE(is_loaded(module) == has_provider());
 }
 
 int main(int argc, char **argv)
@@ -179,9 +204,10 @@ int main(int argc, char **argv)
         }
     } else {
         run_loaded(module, "x25519 ed25519",
-                   strcmp(mode, "threads") == 0 ? threads
-                   : strcmp(mode, "forks") == 0 ? forks
-                                                : async_job);
+                   strcmp(mode, "threads") == 0        ? threads
+                   : strcmp(mode, "small-thread") == 0 ? small_thread
+                   : strcmp(mode, "forks") == 0        ? forks
+                                                       : async_job);
     }
     return 0;
 }

@@ -10,6 +10,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/random.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -27,10 +28,12 @@ typedef struct {
 static party shared;
 static int size;
 
-/* In a program with a libcrypto of its own, brisk leaves SM2 itself to the host. */
+/* In a program with a libcrypto of its own, brisk leaves to the host what that has. */
 static bool is_withdrawn(const algorithm *kind)
 {
-    return getenv("OWN_LIBCRYPTO") != NULL && strcmp(kind->name, "SM2") == 0;
+    return getenv("OWN_LIBCRYPTO") != NULL &&
+           (strcmp(kind->name, "SM2") == 0 || strcmp(kind->name, "X25519") == 0 ||
+            strcmp(kind->name, "ED25519") == 0);
 }
 
 /* Takes every `stride`th algorithm. */
@@ -62,7 +65,7 @@ static void work(const party *self, int rounds)
                     require_step(self->subjects[i], which);
 }
 
-/* In turn from the two stores of keypairs and, for ML-KEM-512, the store of randomness. */
+/* Of the first three algorithms in turn, of which X25519 and Ed25519 have stores. */
 static void draw_keys(int count)
 {
     for (int i = 0; i < count; i++) {
@@ -71,6 +74,12 @@ static void draw_keys(int count)
         print_key(key);
         EVP_PKEY_free(key);
     }
+}
+
+static uint64_t keys_of_the_first(void)
+{
+    return library_counter(&shared.library,
+                           getenv("OWN_LIBCRYPTO") != NULL ? "ml-kem-512.keygen" : "x25519.keygen");
 }
 
 static void start_threads(pthread_t *threads, int count, void *(*run)(void *))
@@ -121,11 +130,11 @@ static void threads(void)
 {
     in_threads(THREADS, work_in_thread);
 
-    uint64_t before = serving == PROVIDER ? library_counter(&shared.library, "x25519.keygen") : 0;
+    uint64_t before = serving == PROVIDER ? keys_of_the_first() : 0;
     REQUIRE(pthread_barrier_init(&all_started, NULL, CROWD) == 0);
     in_threads(CROWD, draw_in_crowd);
-    REQUIRE(serving != PROVIDER || library_counter(&shared.library, "x25519.keygen") ==
-                                       before + UINT64_C(10) * CROWD * (uint64_t)size);
+    REQUIRE(serving != PROVIDER ||
+            keys_of_the_first() == before + UINT64_C(10) * CROWD * (uint64_t)size);
 }
 
 static void forks(void)
@@ -136,7 +145,7 @@ static void forks(void)
 
         if (child == 0) {
             draw_keys(30);
-            REQUIRE(serving != PROVIDER || library_counter(&shared.library, "x25519.keygen") == 10);
+            REQUIRE(serving != PROVIDER || keys_of_the_first() == 10);
             work(&shared, i == 0);
             _exit(0);
         }
@@ -150,16 +159,16 @@ static void forks(void)
 static int draws_until_fork;
 static pid_t forked;
 
-static int fork_in_draw(uint8_t *bytes ossl_unused, size_t count ossl_unused)
+/* A refill asks for whole keys' worth, and the host's seeding for another size. */
+__attribute__((visibility("default"))) int getentropy(void *buffer, size_t length)
 {
-    if (--draws_until_fork == 0)
+    if (draws_until_fork > 0 && length % 32 == 0 && --draws_until_fork == 0)
         forked = fork();
-    return 1;
+    return getrandom(buffer, length, 0) == (ssize_t)length ? 0 : -1;
 }
 
 static void fork_in_refill(void)
 {
-    watch_draws(fork_in_draw);
     for (int i = 0; i < size; i++) {
         draws_until_fork = 1 + i % 5;
         forked = -1;

@@ -222,7 +222,7 @@ static const char *no_config(void *host, const char *key)
 
 int main(int argc, char **argv)
 {
-    runtime *instance = runtime_new(no_config, NULL, NULL);
+    runtime *instance = runtime_new((runtime_host){.read_config = no_config});
 
     require(instance != NULL, "a runtime");
     forget_helper();

@@ -291,27 +291,16 @@ def documented_differences():
             key_forms("ED25519")["pair"], b"m", {"instance": "Ed25519ctx", "context-string": b"c"}
         ),
     )
-    yield "Ed448", sign(key_forms("ED25519")["pair"], b"m", {"instance": "Ed448"})
-    yield "properties", bool(generate("ED25519", {"properties": "no.such=hash"}))
     yield "blank", verify(blank("ED25519"), reference.encoded(1, 64), b"5")
 
 
 def bad_input():
-    pair, public = (key_forms("ED25519")[form] for form in ("pair", "public"))
-    exchange_key, peer = (key_forms("X25519")[form] for form in ("pair", "public"))
-    yield "the public key must be 32 bytes, not 31", from_data("X25519", {"pub": bytes(31)})
-    yield "the private key must be 32 bytes, not 64", from_data("ED25519", {"priv": bytes(64)})
-    yield "the signature must be 64 bytes, not 63", verify(pair, bytes(63), b"m")
-    yield (
-        "all-zero shared secret",
-        derive_in(start_exchange(exchange_key, from_data("X25519", {"pub": bytes(32)}))),
-    )
-    yield "X25519 key has no private half", derive_in(start_exchange(peer, peer))
-    yield "ED25519 key has no private half", sign(public, b"m")
-    yield (
-        "the shared secret needs 32 bytes, not 31",
-        derive_in(start_exchange(exchange_key, peer), 31),
-    )
-    yield "the signature needs 64 bytes, not 63", sign_in(start("Sign", pair), b"m", 63)
-    yield "the context may be 255 bytes, not 256", sign(pair, b"m", {"context-string": bytes(256)})
+    peer = from_data("X25519", {"pub": bytes(32)})
+    yield "has small order", derive_in(start_exchange(key_forms("X25519")["pair"], peer))
     yield "not that of the private key", sign(key_forms("ED25519")["mismatched"], b"m")
+    yield "has no public half", verify(blank("ED25519"), bytes(64), b"m")
+    if lib.version < (3, 2):
+        pair = key_forms("ED25519")["pair"]
+        yield "at most 255 bytes, not 256", sign(pair, b"m", {"context-string": bytes(256)})
+        yield "Ed25519ctx needs a context", sign(pair, b"m", {"instance": "Ed25519ctx"})
+        yield "the signature needs 64 bytes, not 63", sign_in(start("Sign", pair), b"m", 63)

@@ -233,7 +233,6 @@ def signing_contexts(key):
     lent, context = context_of(key), new_digest_context()
     lib.EVP_MD_CTX_set_pkey_ctx(context, lent)
     yield "lent", lib.EVP_DigestSignInit(context, None, None, None, key)
-    yield "still lent", lib.EVP_MD_CTX_get_pkey_ctx(context).value == lent._as_parameter_.value
     yield "by the lent context", sign_in(context, b"m")
 
 
@@ -241,7 +240,6 @@ def bad_input():
     pair, public = (forms(ED25519)[form] for form in ("PEM", "raw public"))
     own, peer = (forms(X25519)[form] for form in ("PEM", "raw public"))
     small = raw_key(X25519, "public", bytes(32))
-    yield "the signature must be 64 bytes, not 63", verify(pair, bytes(63), b"m")
     yield "the signature needs 64 bytes, not 63", sign_in(start("Sign", pair), b"m", 63)
     yield "an ED25519 private key is needed", sign_in(start("Sign", public), b"m")
     yield "Ed25519 takes no digest", start("Sign", pair, pointer_from("EVP_sha256"))
@@ -250,7 +248,6 @@ def bad_input():
     yield "an X25519 public key is needed", derive_in(start_exchange(own, None))
     yield "the shared secret needs 32 bytes, not 31", derive_in(start_exchange(own, peer), 31)
     if lib.version < (3, 0):
-        yield "the private key must be 32 bytes, not 64", raw_key(ED25519, "private", bytes(64))
         return
     whole = "Ed25519 takes a message whole"
     yield whole, lib.EVP_DigestSignUpdate(start("Sign", pair), b"m", 1)
@@ -261,6 +258,32 @@ def bad_input():
         mismatched = from_data("1.3.101.112", dict(zip(("priv", "pub"), halves, strict=True)))
         for _ in range(2):
             yield "not that of the private key", sign_in(start("Sign", mismatched), b"m")
+
+
+def x509_objects():
+    """These calls lend a context of their own to the digest, and free whichever it has later."""
+    key = forms(ED25519)["PEM"]
+    time = Owned(lib.ASN1_TIME_new(), lib.ASN1_TIME_free)
+    lib.ASN1_TIME_set_string(time, "300101000000Z")
+    for kind, setters in (
+        ("X509", {"set_pubkey": key, "set1_notBefore": time, "set1_notAfter": time}),
+        ("X509_REQ", {"set_pubkey": key}),
+        ("X509_CRL", {"set1_lastUpdate": time}),
+    ):
+        made = Owned(getattr(lib, f"{kind}_new")(), getattr(lib, f"{kind}_free"))
+        assert all(getattr(lib, f"{kind}_{name}")(made, value) for name, value in setters.items())
+        is_signed = getattr(lib, f"{kind}_sign")(made, key, None) > 0
+        yield kind, is_signed and der(getattr(lib, f"i2d_{kind}"), made)
+
+
+def freed_after_cleanup():
+    """As a global's destructor does. It ends the process itself, since OpenSSL is gone."""
+    keys = [generate(X25519), generate(ED25519), *forms(ED25519).values()]
+    counters = dict(read_counters(os.getpid()))
+    lib.OPENSSL_cleanup()
+    del keys
+    print(([], counters))
+    sys.exit()
 
 
 def documented_differences():

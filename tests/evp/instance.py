@@ -29,9 +29,3 @@ def tls_context():
     ssl = ctypes.CDLL(lib.handle._name.replace("libcrypto", "libssl"))
     ssl.TLS_method.restype = ssl.SSL_CTX_new.restype = Pointer
     yield "made", bool(ssl.SSL_CTX_new(ssl.TLS_method()))
-
-
-def small_secure_heap():
-    assert lib.CRYPTO_secure_malloc_init(32768, 16)
-    held = [generate(name) for name in ("ML-DSA-87", "X25519MLKEM768") * 50]
-    yield "held", sum(map(bool, held))

@@ -6,7 +6,7 @@ import resource
 
 from tests.evp import keys, post_quantum, signatures
 from tests.evp.keys import from_data, generate, raw_private, raw_public
-from tests.evp.libcrypto import get_param, lib, output_of, param_names
+from tests.evp.libcrypto import get_param, lib, output_of, param_names, params
 from tests.evp.post_quantum import seeded
 from tests.evp.signatures import (
     sign,
@@ -132,6 +132,8 @@ def every_interface():
     key, pieces = seeded(SETS[1]), [b"", b"a" * 7, b"b" * 300, b"c"]
     message, values = b"".join(pieces), FIXED | {"context-string": b"c"}
     expected = sign(key, message, values)
+    tr = hashlib.shake_256(raw_public(key)).digest(64)
+    mu = hashlib.shake_256(tr + b"\0\1c" + message).digest(64)
 
     def fed(context, update, data=pieces):
         assert all(update(context, piece, len(piece)) > 0 for piece in data)
@@ -140,35 +142,22 @@ def every_interface():
     def final(context, function=lib.EVP_DigestSignFinal):
         return output_of(lambda *out: function(context, *out))
 
-    yield (
-        "EVP_PKEY_sign",
-        sign_direct(start_direct("sign_init_ex", key, None, values), message) == expected,
-    )
-    yield (
-        "EVP_PKEY_verify",
-        verify_direct(start_direct("verify_init_ex", key, None, values), expected, message) == 1,
-    )
-    half, copy = (
-        fed(start("Sign", key, values), lib.EVP_DigestSignUpdate, pieces[:2]),
-        signatures.new_digest_context(),
-    )
-    lib.EVP_MD_CTX_copy_ex(copy, half)
-    for label, context in ("streamed", half), ("copied in mid-stream", copy):
-        yield label, final(fed(context, lib.EVP_DigestSignUpdate, pieces[2:])) == expected
-    verifier = fed(start("Verify", key, values), lib.EVP_DigestVerifyUpdate)
-    yield "streamed verification", lib.EVP_DigestVerifyFinal(verifier, expected, len(expected)) == 1
-
-    mu = hashlib.shake_256(
-        hashlib.shake_256(raw_public(key)).digest(64) + b"\0\1c" + message
-    ).digest(64)
-    yield (
-        "mu in pieces",
-        final(
-            fed(start("Sign", key, FIXED | {"mu": 1}), lib.EVP_DigestSignUpdate, [mu[:9], mu[9:]])
+    if lib.version < (3, 5):
+        half = fed(start("Sign", key, values), lib.EVP_DigestSignUpdate, pieces[:2])
+        copy = signatures.new_digest_context()
+        lib.EVP_MD_CTX_copy_ex(copy, half)
+        for label, context in ("streamed", half), ("copied in mid-stream", copy):
+            yield label, final(fed(context, lib.EVP_DigestSignUpdate, pieces[2:])) == expected
+        verifier = fed(start("Verify", key, values), lib.EVP_DigestVerifyUpdate)
+        yield (
+            "streamed verification",
+            lib.EVP_DigestVerifyFinal(verifier, expected, len(expected)) == 1,
         )
-        == expected,
-    )
-    if lib.version >= (3, 4):
+        mu_pieces = [mu[:9], mu[9:]]
+        signer = fed(start("Sign", key, FIXED | {"mu": 1}), lib.EVP_DigestSignUpdate, mu_pieces)
+        yield "mu in pieces", final(signer) == expected
+    yield "mu", sign(key, mu, FIXED | {"mu": 1}) == expected
+    if lib.version == (3, 4) or lib.version >= (3, 6):
         signer = fed(
             start_direct("sign_message_init", key, SETS[1], values),
             lib.EVP_PKEY_sign_message_update,
@@ -182,6 +171,24 @@ def every_interface():
             lib.EVP_PKEY_verify_message_final(fed(verifier, lib.EVP_PKEY_verify_message_update))
             == 1,
         )
+
+
+def refusals():
+    """Each outcome is True if the call is refused."""
+    key, late = seeded(SETS[0]), params({"context-string": b"late"})
+    yield "EVP_PKEY_sign_init", not start_direct("sign_init_ex", key, None, {})
+    yield "EVP_PKEY_verify_init", not start_direct("verify_init_ex", key, None, {})
+    if lib.version < (3, 5):
+        context = start("Sign", key)
+        assert lib.EVP_DigestSignUpdate(context, b"m", 1) > 0
+        yield (
+            "late context",
+            lib.EVP_PKEY_CTX_set_params(lib.EVP_MD_CTX_get_pkey_ctx(context), late) <= 0,
+        )
+    elif lib.version >= (3, 6):
+        context = start_direct("sign_message_init", key, SETS[0], {})
+        assert lib.EVP_PKEY_sign_message_update(context, b"m", 1) > 0
+        yield "late context", lib.EVP_PKEY_CTX_set_params(context, late) <= 0
 
 
 def a_gibibyte():
@@ -200,12 +207,15 @@ def a_gibibyte():
 def bad_input():
     key = seeded(SETS[0])
     private = raw_private(key)
-    yield "the context may be 255 bytes, not 256", sign(key, b"m", {"context-string": bytes(256)})
     yield (
-        "the public key must be 1312 bytes, not 1311",
+        "context-string must be at most 255 bytes, not 256",
+        sign(key, b"m", {"context-string": bytes(256)}),
+    )
+    yield (
+        "pub must be 1312 bytes, not 1311",
         from_data(SETS[0], {"pub": raw_public(key)[1:]}),
     )
-    yield "the private key must be 2560 bytes, not 2559", from_data(SETS[0], {"priv": private[1:]})
+    yield "priv must be 2560 bytes, not 2559", from_data(SETS[0], {"priv": private[1:]})
     yield "the signature must be 2420 bytes, not 2419", verify(key, sign(key, b"m")[1:], b"m")
     yield "the value of mu must be 64 bytes, not 65", sign(key, bytes(65), {"mu": 1})
     yield "exceeds eta", from_data(SETS[0], {"priv": private[:128] + b"\xff" + private[129:]})

@@ -148,17 +148,20 @@ def hybrids_from_private_halves():
     for name in HYBRIDS:
         key = generate(name)
         sent, secret = encapsulate(key)
-        again = from_data(name, {"priv": raw_private(key)})
-        yield name, raw_public(again) == raw_public(key) and decapsulate(again, sent) == secret
+        again = raw_private(key) and from_data(name, {"priv": raw_private(key)})
+        yield (
+            name,
+            again and raw_public(again) == raw_public(key) and decapsulate(again, sent) == secret,
+        )
 
 
 def bad_input():
     key, name = seeded(SETS[1]), SETS[1]
     share, nist = raw_public(key), raw_public(generate(HYBRIDS[1]))
-    yield "the public key must be 1184 bytes, not 1183", with_share(name, share[1:])
+    yield "encoded-pub-key must be 1184 bytes, not 1183", with_share(name, share[1:])
     yield "public key is not below q", with_share(name, b"\x01\x0d" + share[2:])
     yield "the ciphertext must be 1088 bytes, not 5", decapsulate(key, b"short")
-    yield "the seed must be 64 bytes, not 32", generate(name, {"seed": bytes(32)})
+    yield "seed must be 64 bytes, not 32", generate(name, {"seed": bytes(32)})
     yield "has no private half", decapsulate(with_share(name, share), bytes(1088))
     yield "does not match its seed", from_data(name, {"seed": bytes(64), "pub": share})
     yield "not an uncompressed point on P-256", with_share(HYBRIDS[1], b"\4" + bytes(64) + share)
@@ -170,4 +173,4 @@ def bad_input():
         "not a private key of P-256",
         from_data(HYBRIDS[1], {"priv": bytes(32) + raw_private(key)}),
     )
-    yield "all-zero shared secret", encapsulate(with_share(HYBRIDS[0], share + bytes(32)))
+    yield "has small order", encapsulate(with_share(HYBRIDS[0], share + bytes(32)))

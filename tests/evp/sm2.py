@@ -362,20 +362,14 @@ def bad_input():
     def verify_hashed(signature):
         return verify_direct(direct("verify", side), signature, bytes(32)) == 1
 
-    yield "the point is not on the SM2 curve", key_of(SECRET, pub=b"\4" + encode([x, y + 1]))
-    yield (
-        "the point is not on the SM2 curve",
-        crypt("decrypt", side, der(x, y + 1, bytes(32), b"m")),
-    )
+    yield "point at infinity", key_of(SECRET, pub=b"\0")
+    yield "point on the SM2 curve", crypt("decrypt", side, der(x, y + 1, bytes(32), b"m"))
     yield "out of range", verify_hashed(der(N, 1))
     yield "out of range", verify_hashed(der(1, 0))
-    yield "canonical DER", verify_hashed(b"\x30\x07\2\2\0\1\2\1\1")
     yield "must be from 1 to n - 2", sign_in(start("Sign", last[0]), b"m")
     yield "must be from 1 to n - 2", crypt("decrypt", last, der(x, y, bytes(32), b"m"))
-    yield "truncated", crypt("decrypt", side, der(x, y, bytes(32), b"m")[:-1])
     yield "a raw C1 || C3 || C2", crypt("decrypt", side, b"\4" + encode(sm2.G) + bytes(40))
     yield "the hash C3 is wrong", crypt("decrypt", side, der(x, y, bytes(32), b"m"))
-    yield "the hash C3 must be 32 bytes, not 31", crypt("decrypt", side, der(x, y, bytes(31), b"m"))
 
 
 def group_as_kem():

@@ -1,18 +1,17 @@
-/* Any sequence of calls, with any parameters, on each key manager and operation. Up to the first
- * call that the default provider refuses, brisk must accept each too, and give the same bytes. It
- * then goes on alone, for the sanitizers. The input is a byte for the key's type, then fields: a
- * parameter after "p", or else a step's number and its operand. */
+/* Any sequence of calls, with any parameters, on each key manager and operation. brisk must give
+ * the default provider's verdict and bytes for each, up to the first difference that the manual
+ * lists. The input is a byte for the key's type, then fields: a parameter after "p", or else a
+ * step's number and its operand. */
 #include "tests/fuzz/calls.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum { MAX_STEPS = 16, MAX_KDF_BYTES = 16 * 1024 };
 
-/* brisk answers more than the host does: a hybrid's halves, and what later hosts know. */
 bool note_answers(const script *self)
 {
-    return !is_excused(self, !params_note(self->params, !self->is_random));
+    params_note(self->params, !self->is_random);
+    return true;
 }
 
 bool note_output(const script *self, const char *label, bytes value)
@@ -48,35 +47,18 @@ static bool replace_key(script *self, EVP_PKEY *made)
     return true;
 }
 
-/* brisk completes or refuses an SM2 key, and will not sign with an Ed25519 one, that the host takes
- * as it comes. */
-static bool is_unsound(const script *self)
+/* Before 4.0 the host leaves an SM2 private key without its public half. It also reads only the
+ * first of the two point forms that it exports. */
+static bool gains_on_import(const script *self)
 {
-    if (self->side == SUBJECT || (self->kind->family != SM2 && self->kind->family != EDDSA))
-        return false;
+    const OSSL_PARAM *first = OSSL_PARAM_locate(self->params, "point-format");
+    const OSSL_PARAM *second =
+        OSSL_PARAM_locate_const(first != NULL ? first + 1 : NULL, "point-format");
 
-    EVP_PKEY_CTX *context = context_for_key(self);
-    bool has_private = OSSL_PARAM_locate(self->params, "priv") != NULL;
-    bool has_public = OSSL_PARAM_locate(self->params, "pub") != NULL;
-    bool is_sound = has_private ? EVP_PKEY_check(context) > 0
-                                : !has_public || EVP_PKEY_public_check(context) > 0;
-
-    EVP_PKEY_CTX_free(context);
-    return !is_sound;
-}
-
-/* Beside a hybrid's private key, the host ignores a public key, which brisk checks. */
-static bool has_ignored_public(const script *self)
-{
-    const OSSL_PARAM *given = OSSL_PARAM_locate(self->params, "pub");
-    uint8_t held[2048];
-    size_t size = 0;
-
-    return self->side == REFERENCE && self->kind->family == HYBRID && given != NULL &&
-           given->data_type == OSSL_PARAM_OCTET_STRING &&
-           EVP_PKEY_get_octet_string_param(self->key, "encoded-pub-key", held, sizeof held,
-                                           &size) &&
-           (size != given->data_size || memcmp(held, given->data, size) != 0);
+    return self->kind->family == SM2 &&
+           ((OSSL_PARAM_locate(self->params, "priv") != NULL &&
+             OSSL_PARAM_locate(self->params, "pub") == NULL) ||
+            (second != NULL && second->data_size != strlen("uncompressed")));
 }
 
 static bool import(script *self, bytes operand)
@@ -87,8 +69,8 @@ static bool import(script *self, bytes operand)
     if (self->params != NULL && EVP_PKEY_fromdata_init(context) > 0)
         EVP_PKEY_fromdata(context, &made, selection_from(operand), self->params);
     EVP_PKEY_CTX_free(context);
-    return replace_key(self, made) &&
-           !is_excused(self, is_unsound(self) || has_ignored_public(self));
+    excuse_if(self, made != NULL && gains_on_import(self));
+    return replace_key(self, made);
 }
 
 static bool make_key(script *self, EVP_PKEY_CTX *context, int (*init)(EVP_PKEY_CTX *))
@@ -102,38 +84,25 @@ static bool make_key(script *self, EVP_PKEY_CTX *context, int (*init)(EVP_PKEY_C
     return replace_key(self, made);
 }
 
-static const OSSL_PARAM *seed_of(const script *self)
-{
-    bool takes_seed = self->kind->family == MLKEM || self->kind->family == MLDSA;
-
-    return takes_seed ? OSSL_PARAM_locate(self->params, "seed") : NULL;
-}
-
-/* From an empty ML-DSA seed the host makes a random key. */
-static bool excuses_empty_seed(const script *self)
-{
-    const OSSL_PARAM *seed = seed_of(self);
-
-    return is_excused(self, seed != NULL && seed->data_size == 0);
-}
-
 static bool generate(script *self, bytes operand ossl_unused)
 {
-    self->is_random |= seed_of(self) == NULL;
-    return !excuses_empty_seed(self) && make_key(self, context_by_name(self), EVP_PKEY_keygen_init);
+    const OSSL_PARAM *seed = OSSL_PARAM_locate(self->params, "seed");
+    bool takes_seed = self->kind->family == MLKEM || self->kind->family == MLDSA;
+
+    self->is_random |= !takes_seed || seed == NULL || seed->data_size == 0;
+    return make_key(self, context_by_name(self), EVP_PKEY_keygen_init);
 }
 
 static bool make_blank(script *self, bytes operand ossl_unused)
 {
-    /* The host makes a whole ML-DSA key. */
-    return !is_excused(self, self->kind->family == MLDSA) &&
-           make_key(self, context_by_name(self), EVP_PKEY_paramgen_init);
+    self->is_random |= self->kind->family == MLDSA; /* which makes a whole key */
+    return make_key(self, context_by_name(self), EVP_PKEY_paramgen_init);
 }
 
 static bool follow_template(script *self, bytes operand ossl_unused)
 {
     self->is_random = true;
-    return !excuses_empty_seed(self) && make_key(self, context_for_key(self), EVP_PKEY_keygen_init);
+    return make_key(self, context_for_key(self), EVP_PKEY_keygen_init);
 }
 
 static bool swap_keys(script *self, bytes operand ossl_unused)
@@ -152,13 +121,8 @@ static bool set_key(script *self, bytes operand ossl_unused)
 
 static bool get_key(script *self, bytes operand ossl_unused)
 {
-    const OSSL_PARAM *point = OSSL_PARAM_locate(self->params, "encoded-pub-key");
-    bool is_pointer = point != NULL && (point->data_type == OSSL_PARAM_OCTET_PTR ||
-                                        point->data_type == OSSL_PARAM_UTF8_PTR);
-
-    /* The host's SM2 writes the whole point over the pointer. */
-    return self->params != NULL && !is_excused(self, self->kind->family == SM2 && is_pointer) &&
-           EVP_PKEY_get_params(self->key, self->params) > 0 && note_answers(self);
+    return self->params != NULL && EVP_PKEY_get_params(self->key, self->params) > 0 &&
+           note_answers(self);
 }
 
 static bool copy_key(script *self, bytes operand ossl_unused)
@@ -174,15 +138,12 @@ static bool check_key(script *self, bytes operand)
     bool is_sound = checks[take_byte(&operand) % COUNT(checks)](context) > 0;
 
     EVP_PKEY_CTX_free(context);
-    if (self->kind->family != HYBRID) /* the host passes any */
-        note_verdict("sound", is_sound);
-    return true;
+    return is_sound;
 }
 
 static bool compare_keys(script *self, bytes operand ossl_unused)
 {
-    note_verdict("equal", self->peer != NULL && EVP_PKEY_eq(self->key, self->peer) == 1);
-    return true;
+    return self->peer != NULL && EVP_PKEY_eq(self->key, self->peer) == 1;
 }
 
 static bool export_key(script *self, bytes operand)
@@ -203,15 +164,12 @@ static bool export_key(script *self, bytes operand)
 
 static bool encode_key(script *self, bytes operand)
 {
-    static const char *const formats[] = {"DER", "PEM", "TEXT"};
+    static const char *const formats[] = {"DER", "PEM", "TEXT", "blob"};
     const char *format = formats[take_byte(&operand) % COUNT(formats)];
     int selection = selection_from(operand);
     bytes encoded = encoding_of(self->key, selection, format, NULL, self->params);
 
-    /* Asked for the parameters of a type that has none, the host prints the public key. */
-    return encoded.data != NULL &&
-           !is_excused(self, selection == EVP_PKEY_KEY_PARAMETERS && self->kind->family != SM2) &&
-           note_output(self, "encoding", encoded);
+    return encoded.data != NULL && note_output(self, "encoding", encoded);
 }
 
 /* A refused parameter can leave the host's context, to which brisk hands over, unsafe to use. */
@@ -293,28 +251,45 @@ static const struct {
 };
 
 static EVP_KDF *kdfs[2];
-static bool allows_refusals;
 
 void set_up(void)
 {
-    allows_refusals = getenv("FUZZ_ALLOW_REFUSALS") != NULL;
-    open_libraries(NULL);
+    open_libraries();
     for (side which = REFERENCE; which <= SUBJECT; which++)
         kdfs[which] = EVP_KDF_fetch(libraries[which], OSSL_KDF_NAME_TLS1_3_KDF, NULL);
     require(is_provider_of(SUBJECT, EVP_KDF_get0_provider(kdfs[SUBJECT])),
             "the KDF is not brisk's");
 }
 
-/* Returns how many steps succeeded before the first failure, at which the reference stops. The
- * subject is compared with it after `compared` steps. */
-static size_t run(side which, const key_kind *kind, bytes input, size_t compared)
+/* Whether the last error is one of the refusals of unsafe input that the manual lists. */
+static bool is_deliberate_refusal(void)
+{
+    static const char *const refusals[] = {
+        "brisk: the ED25519 public key is not that of the private key",
+        "key has no public half",
+        "brisk: a public key cannot be the point at infinity",
+        "brisk: an SM2 private key must be from 1 to n - 2",
+        "brisk: encoded-pub-key must be an octet string",
+        "brisk: the ciphertext needs",
+    };
+    const char *details;
+
+    while (ERR_get_error_all(NULL, NULL, NULL, &details, NULL) != 0)
+        for (size_t i = 0; i < COUNT(refusals); i++)
+            if (strstr(details, refusals[i]) != NULL)
+                return true;
+    return false;
+}
+
+/* Takes at most `limit` steps, and returns how many of them can be compared. */
+static size_t run(side which, const key_kind *kind, bytes input, size_t limit)
 {
     script self = {which, kind, .kdf = EVP_KDF_CTX_new(kdfs[which])};
     param_list pending = {0};
-    size_t done = 0;
+    size_t done = 0, compared = 0, compared_notes = 0;
 
     start_transcript(which);
-    while (input.size > 0 && done < MAX_STEPS) {
+    while (input.size > 0 && done < limit) {
         bytes operand = take_field(&input);
         uint8_t number = take_byte(&operand);
 
@@ -327,24 +302,31 @@ static size_t run(side which, const key_kind *kind, bytes input, size_t compared
             (steps[number].needs == AN_OPERATION && self.operation == NULL))
             continue;
         self.params = params_take(&pending);
-        bool ok = note_call(steps[number].name, steps[number].take(&self, operand));
-        if (which == REFERENCE && !ok)
-            break;
-        if (!ok && allows_refusals)
-            compared = 0;
-        if (++done <= compared)
-            require_agreement_so_far(kind->name);
+        ERR_clear_error();
+        if (note_verdict(steps[number].name, steps[number].take(&self, operand)))
+            note_verdict("left an error", ERR_peek_error() != 0);
+        self.is_excused |= is_deliberate_refusal();
+        done++;
+        if (!self.is_excused) {
+            compared = done;
+            compared_notes = transcript_length();
+        }
     }
+    cut_transcript(compared_notes);
     end_operation(&self);
     EVP_KDF_CTX_free(self.kdf);
     EVP_PKEY_free(self.key);
     EVP_PKEY_free(self.peer);
-    return done;
+    return compared;
 }
 
 void fuzz(bytes input)
 {
     const key_kind *kind = take_key_kind(&input);
+    size_t compared = run(SUBJECT, kind, input, MAX_STEPS);
 
-    run(SUBJECT, kind, input, run(REFERENCE, kind, input, 0));
+    if (!reference_has(kind))
+        return;
+    run(REFERENCE, kind, input, compared);
+    require_agreement(kind->name);
 }

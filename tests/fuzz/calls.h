@@ -13,21 +13,23 @@ typedef struct {
     side side;
     const key_kind *kind;
     OSSL_PARAM *params;
+    bool is_excused;
     bool is_random; /* from here on the two sides' bytes may differ */
     EVP_PKEY *key, *peer;
 
     const operation *operation; /* NULL unless one has started */
     EVP_PKEY_CTX *context;
     EVP_MD_CTX *digest; /* if set, it owns `context` */
-    bytes output;       /* the last signature or ciphertext */
+    bool is_copy;
+    bytes output; /* the last signature or ciphertext */
 
     EVP_KDF_CTX *kdf;
 } script;
 
-/* Where brisk is known to differ, a step fails on the reference, which ends the comparison. */
-static inline bool is_excused(const script *self, bool differs)
+/* Ends the comparison before this step, if the manual lists it as what an older host gains. */
+static inline void excuse_if(script *self, bool is_a_gain)
 {
-    return differs && self->side == REFERENCE;
+    self->is_excused |= is_a_gain;
 }
 
 /* False if the call failed. */

@@ -1,12 +1,12 @@
 /* What an operator's files hold: keys and settings. The first byte says which, and the rest is the
- * file. brisk is told that its host is 3.4, so that it brings its own decoders, and they are
- * compared with those of the true host. */
+ * file. The host's post-quantum types are hidden from brisk, so that it brings its own decoders,
+ * and they are compared with those of the true host. */
 #include <string.h>
 
 #include <openssl/decoder.h>
+#include <openssl/proverr.h>
 #include <openssl/x509.h>
 
-#include "provider/errors.h"
 #include "tests/fuzz/libraries.h"
 #include "tests/fuzz/settings.h"
 
@@ -26,7 +26,8 @@ static OSSL_DECODER_CTX *decoders[2][COUNT(halves)], *sm2_decoder;
 
 void set_up(void)
 {
-    open_libraries("3.4.0");
+    hide_post_quantum();
+    open_libraries();
     for (side which = REFERENCE; which <= SUBJECT; which++)
         for (size_t half = 0; half < COUNT(halves); half++)
             decoders[which][half] = OSSL_DECODER_CTX_new_for_pkey(
@@ -83,7 +84,7 @@ static bool may_be_stricter(bytes file)
 {
     unsigned long error = ERR_peek_error();
 
-    return (ERR_GET_LIB(error) >= ERR_LIB_USER && ERR_GET_REASON(error) == REASON_MISMATCHED_KEY) ||
+    return (ERR_GET_LIB(error) == ERR_LIB_PROV && ERR_GET_REASON(error) == PROV_R_INVALID_KEY) ||
            (file.size > 7 && memmem(file.data, 7, "\2\1\1", 3) != NULL);
 }
 
@@ -102,33 +103,49 @@ static void post_quantum_key(file_kind half, bytes file)
     EVP_PKEY_free(theirs);
 }
 
-static void import_and_encode(side which, int selection, OSSL_PARAM *params)
+static void describe_sm2(side which, EVP_PKEY *key)
+{
+    start_transcript(which);
+    note_encoding(held_by(which, key), EVP_PKEY_PUBLIC_KEY, "DER", "SubjectPublicKeyInfo");
+    note_encoding(key, EVP_PKEY_KEYPAIR, "DER", "type-specific");
+    note_encoding(key, EVP_PKEY_KEYPAIR, "TEXT", NULL);
+}
+
+static EVP_PKEY *import_sm2(side which, OSSL_PARAM *params)
 {
     EVP_PKEY_CTX *context = EVP_PKEY_CTX_new_from_name(libraries[which], "SM2", NULL);
     EVP_PKEY *key = NULL;
 
-    start_transcript(which);
-    if (note_call("imported", EVP_PKEY_fromdata_init(context) > 0 &&
-                                  EVP_PKEY_fromdata(context, &key, selection, params) > 0)) {
-        note_encoding(held_by(which, key), EVP_PKEY_PUBLIC_KEY, "DER", "SubjectPublicKeyInfo");
-        note_encoding(key, selection, "DER", "type-specific");
-        note_encoding(key, selection, "TEXT", NULL);
-        note_encoding(key, EVP_PKEY_KEY_PARAMETERS, "DER", "type-specific");
-    }
-    EVP_PKEY_free(key);
+    if (EVP_PKEY_fromdata_init(context) > 0)
+        EVP_PKEY_fromdata(context, &key, EVP_PKEY_KEYPAIR, params);
     EVP_PKEY_CTX_free(context);
+    return key;
 }
 
-/* The host reads the file and hands brisk the parts, as it does at a key's first use. */
+/* The host reads the file and hands brisk the parts, as it does at a key's first use. Its own
+ * import would lose the form of the key's point, so that is set again. */
 static void sm2_key(bytes file)
 {
     EVP_PKEY *key = decode(sm2_decoder, file);
     OSSL_PARAM *params = NULL;
 
     if (key != NULL && EVP_PKEY_todata(key, EVP_PKEY_KEYPAIR, &params) > 0) {
-        import_and_encode(REFERENCE, EVP_PKEY_KEYPAIR, params);
-        import_and_encode(SUBJECT, EVP_PKEY_KEYPAIR, params);
-        require_agreement("an SM2 key");
+        const OSSL_PARAM *point = OSSL_PARAM_locate(params, OSSL_PKEY_PARAM_PUB_KEY);
+        OSSL_PARAM *form =
+            OSSL_PARAM_locate(OSSL_PARAM_locate(params, "point-format") + 1, "point-format");
+        EVP_PKEY *theirs = import_sm2(REFERENCE, params), *ours = import_sm2(SUBJECT, params);
+
+        if (point == NULL || !is_infinity((bytes){point->data, point->data_size}))
+            require((theirs == NULL) == (ours == NULL), "an SM2 key's import differs");
+        if (ours != NULL) {
+            if (strcmp(form->data, "uncompressed") != 0)
+                EVP_PKEY_set_params(theirs, (OSSL_PARAM[]){*form, OSSL_PARAM_END});
+            describe_sm2(REFERENCE, theirs);
+            describe_sm2(SUBJECT, ours);
+            require_agreement("an SM2 key");
+        }
+        EVP_PKEY_free(theirs);
+        EVP_PKEY_free(ours);
     }
     OSSL_PARAM_free(params);
     EVP_PKEY_free(key);

@@ -99,6 +99,16 @@ void start_transcript(side which)
     current->count = 0;
 }
 
+size_t transcript_length(void)
+{
+    return current->count;
+}
+
+void cut_transcript(size_t length)
+{
+    current->count = length;
+}
+
 void note(const char *label, const void *data, size_t size)
 {
     require(current->count < MAX_NOTES, "the transcript is full");
@@ -126,7 +136,7 @@ static const char *in_hex(bytes value)
     return hex;
 }
 
-void require_agreement_so_far(const char *subject)
+void require_agreement(const char *subject)
 {
     for (size_t i = 0; i < transcripts[SUBJECT].count; i++) {
         outcome expected = outcome_at(REFERENCE, i), got = outcome_at(SUBJECT, i);
@@ -137,11 +147,6 @@ void require_agreement_so_far(const char *subject)
                     got.label, in_hex(got.value), got.value.size, expected.label,
                     in_hex(expected.value), expected.value.size);
     }
-}
-
-void require_agreement(const char *subject)
-{
-    require_agreement_so_far(subject);
     require(transcripts[SUBJECT].count == transcripts[REFERENCE].count, "%s stops early", subject);
 }
 

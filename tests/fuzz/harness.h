@@ -45,7 +45,9 @@ void start_transcript(side which);
 void note(const char *label, const void *data, size_t size);
 bool note_verdict(const char *label, bool verdict);
 void require_agreement(const char *subject);
-/* As far as the subject has got. */
-void require_agreement_so_far(const char *subject);
+
+/* The notes so far. A transcript can be cut back to such a length. */
+size_t transcript_length(void);
+void cut_transcript(size_t length);
 
 #endif

@@ -7,46 +7,46 @@
 #include <openssl/encoder.h>
 #include <openssl/provider.h>
 
-enum { MAX_UPCALLS = 128 };
+#include "tests/drivers/interpose.h"
+
+enum { MAX_ALGORITHMS = 512 };
 
 OSSL_LIB_CTX *libraries[2];
 
-static const char *posed_version;
-static OSSL_FUNC_core_get_params_fn *true_get_params;
+static bool hides_post_quantum;
 
-static int get_posed_params(const OSSL_CORE_HANDLE *handle, OSSL_PARAM params[])
+void hide_post_quantum(void)
 {
-    OSSL_PARAM *version = OSSL_PARAM_locate(params, OSSL_PROV_PARAM_CORE_VERSION);
-
-    return true_get_params(handle, params) && (version == NULL || posed_version == NULL ||
-                                               OSSL_PARAM_set_utf8_ptr(version, posed_version));
+    hides_post_quantum = true;
 }
 
-static int start_brisk(const OSSL_CORE_HANDLE *handle, const OSSL_DISPATCH *in,
-                       const OSSL_DISPATCH **out, void **context)
-{
-    static OSSL_DISPATCH upcalls[MAX_UPCALLS + 1];
+INTERPOSE(OSSL_PROVIDER_query_operation);
 
-    for (size_t i = 0; i < MAX_UPCALLS && in[i].function_id != 0; i++) {
-        upcalls[i] = in[i];
-        if (in[i].function_id == OSSL_FUNC_CORE_GET_PARAMS) {
-            true_get_params = OSSL_FUNC_core_get_params(&in[i]);
-            upcalls[i].function = (void (*)(void))get_posed_params;
-        }
-    }
-    return OSSL_provider_init(handle, upcalls, out, context);
+const OSSL_ALGORITHM *wrapped_OSSL_PROVIDER_query_operation(const OSSL_PROVIDER *provider, int id,
+                                                            int *no_cache)
+{
+    static OSSL_ALGORITHM shown[OSSL_OP__HIGHEST + 1][MAX_ALGORITHMS];
+    const OSSL_ALGORITHM *all = real_OSSL_PROVIDER_query_operation(provider, id, no_cache);
+    OSSL_ALGORITHM *next = shown[id];
+
+    if (!hides_post_quantum)
+        return all;
+    for (; all != NULL && all->algorithm_names != NULL; all++)
+        if (strstr(all->algorithm_names, "MLKEM") == NULL &&
+            strstr(all->algorithm_names, "MLDSA") == NULL)
+            *next++ = *all;
+    return shown[id];
 }
 
-void open_libraries(const char *version)
+void open_libraries(void)
 {
-    posed_version = version;
     OPENSSL_init_crypto(OPENSSL_INIT_NO_LOAD_CONFIG, NULL);
     for (side which = REFERENCE; which <= SUBJECT; which++) {
         libraries[which] = OSSL_LIB_CTX_new();
         require(OSSL_PROVIDER_load(libraries[which], "default"), "there is no default provider");
     }
     setenv("BRISK_ALGORITHMS", "all", 1);
-    require(OSSL_PROVIDER_add_builtin(libraries[SUBJECT], "brisk", start_brisk) &&
+    require(OSSL_PROVIDER_add_builtin(libraries[SUBJECT], "brisk", OSSL_provider_init) &&
                 OSSL_PROVIDER_load(libraries[SUBJECT], "brisk") &&
                 EVP_set_default_properties(libraries[SUBJECT], "?brisk.prefer=yes"),
             "brisk does not load");
@@ -56,17 +56,26 @@ void open_libraries(const char *version)
 const key_kind *take_key_kind(bytes *input)
 {
     static const key_kind kinds[] = {
-        {"X25519", EXCHANGE, false},           {"ED25519", EDDSA, false},
-        {"ML-KEM-512", MLKEM, false},          {"ML-KEM-768", MLKEM, false},
-        {"ML-KEM-1024", MLKEM, false},         {"ML-DSA-44", MLDSA, false},
-        {"ML-DSA-65", MLDSA, false},           {"ML-DSA-87", MLDSA, false},
-        {"X25519MLKEM768", HYBRID, false},     {"SecP256r1MLKEM768", HYBRID, false},
-        {"SecP384r1MLKEM1024", HYBRID, false}, {"SM2", SM2, false},
-        {"curveSM2", EXCHANGE, true},          {"curveSM2MLKEM768", HYBRID, true},
-        {"Aigis-enc-2", MLKEM, true},          {"X25519AigisEnc4", HYBRID, true},
-        {"LightSaber", MLKEM, true},           {"X25519FireSaber", HYBRID, true},
+        {"X25519", EXCHANGE},           {"ED25519", EDDSA},
+        {"ML-KEM-512", MLKEM},          {"ML-KEM-768", MLKEM},
+        {"ML-KEM-1024", MLKEM},         {"ML-DSA-44", MLDSA},
+        {"ML-DSA-65", MLDSA},           {"ML-DSA-87", MLDSA},
+        {"X25519MLKEM768", HYBRID},     {"SecP256r1MLKEM768", HYBRID},
+        {"SecP384r1MLKEM1024", HYBRID}, {"SM2", SM2},
+        {"curveSM2", EXCHANGE},         {"curveSM2MLKEM768", HYBRID},
+        {"Aigis-enc-2", MLKEM},         {"X25519AigisEnc4", HYBRID},
+        {"LightSaber", MLKEM},          {"X25519FireSaber", HYBRID},
     };
     return &kinds[take_byte(input) % COUNT(kinds)];
+}
+
+bool reference_has(const key_kind *kind)
+{
+    EVP_KEYMGMT *management = EVP_KEYMGMT_fetch(libraries[REFERENCE], kind->name, NULL);
+
+    EVP_KEYMGMT_free(management);
+    ERR_clear_error();
+    return management != NULL;
 }
 
 bool is_provider_of(side which, const OSSL_PROVIDER *provider)

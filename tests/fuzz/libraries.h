@@ -10,18 +10,20 @@
 
 extern OSSL_LIB_CTX *libraries[2]; /* by side */
 
-/* brisk is told that its host has this version, or the true one if that is NULL. */
-void open_libraries(const char *version);
+void open_libraries(void);
+
+/* Before that: hides the host's ML-KEM and ML-DSA from brisk, which then serves them alone. */
+void hide_post_quantum(void);
 
 typedef enum { EXCHANGE, EDDSA, MLKEM, HYBRID, MLDSA, SM2 } family;
 
 typedef struct {
     const char *name;
     family family;
-    bool is_brisks_alone; /* the reference lacks it */
 } key_kind;
 
 const key_kind *take_key_kind(bytes *input);
+bool reference_has(const key_kind *kind);
 
 bool is_provider_of(side which, const OSSL_PROVIDER *provider);
 

@@ -2,14 +2,14 @@
  * for, and an operation that reads a signature or ciphertext reads the last one made. */
 #include "tests/fuzz/calls.h"
 
-#if OPENSSL_VERSION_NUMBER < 0x30400000
-int EVP_PKEY_sign_message_init(EVP_PKEY_CTX *, EVP_SIGNATURE *, const OSSL_PARAM[]);
-int EVP_PKEY_sign_message_update(EVP_PKEY_CTX *, const unsigned char *, size_t);
-int EVP_PKEY_sign_message_final(EVP_PKEY_CTX *, unsigned char *, size_t *);
-int EVP_PKEY_verify_message_init(EVP_PKEY_CTX *, EVP_SIGNATURE *, const OSSL_PARAM[]);
-int EVP_PKEY_verify_message_update(EVP_PKEY_CTX *, const unsigned char *, size_t);
-int EVP_PKEY_verify_message_final(EVP_PKEY_CTX *);
-#endif
+/* From 3.4; NULL on an older host. */
+#define LATER __attribute__((weak, visibility("default")))
+LATER int EVP_PKEY_sign_message_init(EVP_PKEY_CTX *, EVP_SIGNATURE *, const OSSL_PARAM[]);
+LATER int EVP_PKEY_sign_message_update(EVP_PKEY_CTX *, const unsigned char *, size_t);
+LATER int EVP_PKEY_sign_message_final(EVP_PKEY_CTX *, unsigned char *, size_t *);
+LATER int EVP_PKEY_verify_message_init(EVP_PKEY_CTX *, EVP_SIGNATURE *, const OSSL_PARAM[]);
+LATER int EVP_PKEY_verify_message_update(EVP_PKEY_CTX *, const unsigned char *, size_t);
+LATER int EVP_PKEY_verify_message_final(EVP_PKEY_CTX *);
 
 enum { AGAIN = 0x80, SIZE_ONLY = 0, PLENTY = 0xff, PLENTY_BYTES = 20 * 1024, SHARED_BYTES = 80 };
 
@@ -44,6 +44,7 @@ void end_operation(script *self)
     self->operation = NULL;
     self->context = NULL;
     self->digest = NULL;
+    self->is_copy = false;
 }
 
 static bool start_on_message(script *self, bool is_signing, uint8_t variant)
@@ -51,7 +52,7 @@ static bool start_on_message(script *self, bool is_signing, uint8_t variant)
     const char *names[] = {self->kind->name, "ED25519ph", "ED25519ctx"};
     EVP_SIGNATURE *algorithm =
         EVP_SIGNATURE_fetch(libraries[self->side], names[variant % COUNT(names)], NULL);
-    bool ok = algorithm != NULL &&
+    bool ok = algorithm != NULL && EVP_PKEY_sign_message_init != NULL &&
               (is_signing ? EVP_PKEY_sign_message_init : EVP_PKEY_verify_message_init)(
                   self->context, algorithm, self->params) > 0;
 
@@ -76,10 +77,12 @@ static bool start(script *self, const operation *chosen, uint8_t variant)
 }
 
 /* brisk heeds these on every host, as later ones do. */
-static bool has_later_param(const script *self)
+static void excuse_later_params(script *self)
 {
-    return is_excused(self, OSSL_PARAM_locate(self->params, "tls-version") != NULL ||
-                                OSSL_PARAM_locate(self->params, "signature") != NULL);
+    excuse_if(self, (self->kind->family == SM2 && OSSL_PARAM_locate(self->params, "tls-version")) ||
+                        (self->kind->family == EDDSA && OPENSSL_version_minor() < 2 &&
+                         (OSSL_PARAM_locate(self->params, "instance") != NULL ||
+                          OSSL_PARAM_locate(self->params, "context-string") != NULL)));
 }
 
 /* With the key that the context already has. */
@@ -95,8 +98,10 @@ bool start_operation(script *self, bytes operand)
     const operation *chosen = &operations[take_byte(&operand) % COUNT(operations)];
     uint8_t variant = take_byte(&operand);
 
-    if (has_later_param(self))
-        return false;
+    excuse_later_params(self);
+    /* 3.0 takes SM2's ID only after the start. */
+    excuse_if(self, self->kind->family == SM2 && OPENSSL_version_minor() == 0 &&
+                        OSSL_PARAM_locate(self->params, "distid") != NULL);
     if (variant >= AGAIN && self->operation != NULL && self->digest != NULL && start_again(self))
         return note_verdict("started again", true);
     end_operation(self);
@@ -107,17 +112,17 @@ bool start_operation(script *self, bytes operand)
 
 bool set_operation(script *self, bytes operand ossl_unused)
 {
-    return self->params != NULL && !has_later_param(self) &&
-           EVP_PKEY_CTX_set_params(self->context, self->params) > 0;
+    excuse_later_params(self);
+    return self->params != NULL && EVP_PKEY_CTX_set_params(self->context, self->params) > 0;
 }
 
 bool get_operation(script *self, bytes operand ossl_unused)
 {
-    /* Until it is set or used, the host's SM2 digest has no name. */
-    return self->params != NULL &&
-           !is_excused(self, self->kind->family == SM2 && self->digest == NULL &&
-                                 OSSL_PARAM_locate(self->params, "digest") != NULL) &&
-           EVP_PKEY_CTX_get_params(self->context, self->params) > 0 && note_answers(self);
+    /* 3.0's copy of an SM2 context points into the original, which is gone. */
+    if (self->is_copy && self->kind->family == SM2 && OPENSSL_version_minor() == 0)
+        return false;
+    return self->params != NULL && EVP_PKEY_CTX_get_params(self->context, self->params) > 0 &&
+           note_answers(self);
 }
 
 bool copy_operation(script *self, bytes operand ossl_unused)
@@ -138,6 +143,7 @@ bool copy_operation(script *self, bytes operand ossl_unused)
     self->operation = same;
     self->context = context;
     self->digest = digest;
+    self->is_copy = true;
     return true;
 }
 
@@ -153,7 +159,7 @@ bool update_operation(script *self, bytes operand)
                self->context, operand.data, operand.size) > 0;
 }
 
-/* A verdict is an outcome, not a failure. `message` is NULL if it came in pieces. */
+/* `message` is NULL if it came in pieces. */
 static bool verify(script *self, const bytes *message)
 {
     const bytes signature = self->output.data != NULL ? self->output : (bytes){scratch(0), 0};
@@ -169,7 +175,7 @@ static bool verify(script *self, const bytes *message)
                                   message->size);
     else
         verdict = EVP_PKEY_verify_message_final(self->context);
-    return note_verdict("valid", verdict > 0);
+    return verdict > 0;
 }
 
 static int produce(script *self, uint8_t *out, size_t *size, const bytes *message)
@@ -209,9 +215,6 @@ static bool conclude(script *self, uint8_t room, const bytes *message)
         return verify(self, message);
     if (room == SIZE_ONLY)
         return produce(self, NULL, &size, message) > 0;
-    /* The host's SM2 writes without a look at the room. */
-    if (is_excused(self, self->kind->family == SM2 && room != PLENTY))
-        return false;
 
     if (self->kind->family == MLDSA)
         EVP_PKEY_CTX_set_params(
@@ -229,6 +232,9 @@ static bool conclude(script *self, uint8_t room, const bytes *message)
 
 bool finish_operation(script *self, bytes operand)
 {
+    /* 3.0 would call the function that Ed25519 lacks. */
+    if (self->kind->family == EDDSA && OPENSSL_version_minor() < 2)
+        return false;
     return self->operation->interface != DIRECT && conclude(self, take_byte(&operand), NULL);
 }
 

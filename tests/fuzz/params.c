@@ -53,17 +53,14 @@ OSSL_PARAM *params_take(param_list *list)
     return size > 0 ? memcpy(scratch(size + sizeof *list->items), list->items, size) : NULL;
 }
 
-bool params_note(const OSSL_PARAM *answers, bool with_values)
+void params_note(const OSSL_PARAM *answers, bool with_values)
 {
-    bool is_complete = true;
-
     for (const OSSL_PARAM *answer = answers; answer->key != NULL; answer++) {
         bool is_pointer =
             answer->data_type == OSSL_PARAM_UTF8_PTR || answer->data_type == OSSL_PARAM_OCTET_PTR;
 
-        is_complete &= note_verdict("answered", OSSL_PARAM_modified(answer));
+        note_verdict("answered", OSSL_PARAM_modified(answer));
         if (with_values && !is_pointer && answer->return_size <= answer->data_size)
             note(answer->key, answer->data, answer->return_size);
     }
-    return is_complete;
 }

@@ -19,7 +19,7 @@ void params_add(param_list *list, bytes text);
 /* Empties the list into an array that lasts as long as the input. NULL if it was empty. */
 OSSL_PARAM *params_take(param_list *list);
 
-/* Notes the answers to a request. False if one is missing. */
-bool params_note(const OSSL_PARAM *answers, bool with_values);
+/* Notes the answers to a request. */
+void params_note(const OSSL_PARAM *answers, bool with_values);
 
 #endif

@@ -2,7 +2,7 @@
 
 .PHONY: fuzz fuzzers
 
-FUZZERS := backends calls engine files wire
+FUZZERS := backends calls calls-3.0 engine files wire
 FUZZ_TARGET ?= $(FUZZERS)
 FUZZ_SECONDS ?= 60
 FUZZ_CORPUS ?= $(TOOLS)/fuzz
@@ -40,13 +40,15 @@ fuzzer = $(BUILD)/fuzz-$(1) $(BUILD)/planted-$(1)
 fuzz_objects = $(call objects,$(1:%=tests/fuzz/%.c))
 
 $(call fuzzer,backends): $(call fuzz_objects,backends) $(FUZZ_SHARED)
-$(call fuzzer,calls): $(call fuzz_objects,calls mutator operations params) $(FUZZ_PROVIDER)
+$(call fuzzer,calls) $(call fuzzer,calls-3.0): $(call fuzz_objects,calls mutator operations params) $(FUZZ_PROVIDER)
 $(call fuzzer,engine): $(FUZZ_ENGINE) $(FUZZ_SHARED)
 $(call fuzzer,files): $(call fuzz_objects,files settings) $(FUZZ_PROVIDER)
 $(call fuzzer,wire): $(call fuzz_objects,wire) $(FUZZ_PROVIDER)
 
 FUZZ_HOST = $(TOOLS)/openssl-$(if $(filter %-engine,$@),1.1.1,3.5)
-FUZZ_LIBS = -fsanitize=fuzzer -L'$(FUZZ_HOST)/lib' -Wl,-rpath,'$(FUZZ_HOST)/lib' -lcrypto
+# calls-3.0 runs on the system's OpenSSL.
+FUZZ_LIBS = -fsanitize=fuzzer -Wl,--wrap=OSSL_PROVIDER_query_operation \
+	$(if $(filter %-3.0,$@),,-L'$(FUZZ_HOST)/lib' -Wl,-rpath,'$(FUZZ_HOST)/lib') -lcrypto
 
 $(FUZZERS:%=$(BUILD)/fuzz-%):
 	$(LINK) $^ $(FUZZ_LIBS) -o $@

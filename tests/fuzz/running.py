@@ -2,13 +2,14 @@
 
 import os
 import re
+import shutil
 import subprocess
 import sys
 from dataclasses import dataclass
 
 from e2e.openssl import ROOT
 
-TARGETS = ["backends", "calls", "engine", "files", "wire"]
+TARGETS = ["backends", "calls", "calls-3.0", "engine", "files", "wire"]
 LONGEST_INPUT = 17000  # a little over the limit on key files
 
 
@@ -32,6 +33,7 @@ def write_seeds(tools, folder):
     library = tools / "openssl-3.5/lib/libcrypto.so.3"
     command = [sys.executable, "-m", "tests.fuzz.seeds", library, folder.resolve()]
     subprocess.run(command, cwd=ROOT, env=environment(), check=True)
+    shutil.copytree(folder / "calls", folder / "calls-3.0", dirs_exist_ok=True)
     return folder
 
 

@@ -17,7 +17,7 @@ typedef struct {
 
 static bool is_on_sm2(const key_kind *kind)
 {
-    return kind->family == SM2 || (kind->family == EXCHANGE && kind->is_brisks_alone);
+    return kind->family == SM2 || strcmp(kind->name, "curveSM2") == 0;
 }
 
 static EVP_PKEY_CTX *context_by_name(const job *self)
@@ -259,13 +259,13 @@ static void run(job *self, side which, size_t role)
 static bool has_reference(const job *self, size_t role)
 {
     if (roles[self->kind->family][role].make_key == private_key) /* 3.5 cannot import these */
-        return !self->kind->is_brisks_alone && strncmp(self->kind->name, "SecP", 4) != 0;
-    return !self->kind->is_brisks_alone && !(self->kind->family == SM2 && is_infinity(self->key));
+        return reference_has(self->kind) && strncmp(self->kind->name, "SecP", 4) != 0;
+    return reference_has(self->kind) && !(self->kind->family == SM2 && is_infinity(self->key));
 }
 
 void set_up(void)
 {
-    open_libraries(NULL);
+    open_libraries();
 }
 
 void fuzz(bytes input)

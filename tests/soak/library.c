@@ -53,7 +53,6 @@ static bool load_engine(library *out)
 static void unload_engine(void *engine)
 {
     ENGINE_unregister_pkey_meths(engine);
-    ENGINE_unregister_pkey_asn1_meths(engine);
     ENGINE_free(engine);
 }
 

@@ -5,21 +5,21 @@
 #include <sys/mman.h>
 
 #include <brisk/curve25519.h>
-#include <openssl/crypto.h>
+#include <openssl/rand.h>
 
-#include "provider/key.h"
+#include "provider/keys/key.h"
 #include "tests/drivers/interpose.h"
 
-INTERPOSE(CRYPTO_secure_clear_free);
+INTERPOSE(RAND_priv_bytes_ex);
 INTERPOSE(brisk_cpu_levels);
 INTERPOSE(brisk_x25519);
-INTERPOSE(host_random);
 INTERPOSE(key_generate);
 INTERPOSE(madvise);
 INTERPOSE(munmap);
 INTERPOSE(runtime_count);
 INTERPOSE(runtime_free);
 INTERPOSE(runtime_new);
+INTERPOSE(secret_free);
 
 static char planted[32];
 
@@ -50,14 +50,15 @@ bool wrapped_key_generate(key *self, const uint8_t *seed)
     return ok;
 }
 
-bool wrapped_host_random(void *openssl, uint8_t *out, size_t size)
+int wrapped_RAND_priv_bytes_ex(OSSL_LIB_CTX *library, unsigned char *out, size_t size,
+                               unsigned strength)
 {
-    return real_host_random(openssl, out, size) || is("unchecked-drbg");
+    return real_RAND_priv_bytes_ex(library, out, size, strength) > 0 || is("unchecked-drbg");
 }
 
 static bool is_store(size_t mapping_size)
 {
-    return mapping_size == (size_t)520 * 1024;
+    return mapping_size == (size_t)260 * 1024;
 }
 
 int wrapped_madvise(void *address, size_t size, int advice)
@@ -73,9 +74,11 @@ int wrapped_munmap(void *address, size_t size)
     return is("kept-mapping") && is_store(size) ? 0 : real_munmap(address, size);
 }
 
-void wrapped_CRYPTO_secure_clear_free(void *bytes, size_t size, const char *file, int line)
+void wrapped_secret_free(secret *self)
 {
-    real_CRYPTO_secure_clear_free(bytes, is("unwiped-key") ? 0 : size, file, line);
+    if (is("unwiped-key"))
+        self->size = 0;
+    real_secret_free(self);
 }
 
 unsigned wrapped_brisk_cpu_levels(void)
@@ -118,13 +121,13 @@ void wrapped_runtime_count(runtime *instance, algorithm_id algorithm, operation_
     real_runtime_count(instance, algorithm, operation, level);
 }
 
-runtime *wrapped_runtime_new(config_reader *read_config, random_source *random, void *openssl)
+runtime *wrapped_runtime_new(runtime_host openssl)
 {
     static runtime *only;
 
     if (!is("one-instance"))
-        return real_runtime_new(read_config, random, openssl);
-    return only != NULL ? only : (only = real_runtime_new(read_config, random, openssl));
+        return real_runtime_new(openssl);
+    return only != NULL ? only : (only = real_runtime_new(openssl));
 }
 
 void wrapped_runtime_free(runtime *instance)

@@ -23,10 +23,10 @@ bool set_curve(const subject *self, EVP_PKEY_CTX *generation)
            EVP_PKEY_CTX_set_group_name(generation, self->algorithm->variety) > 0;
 }
 
-/* Several of the host's own contexts cannot be copied. */
+/* Several of the host's own contexts cannot be copied, and brisk's follow suit. */
 bool switch_to_copy(EVP_PKEY_CTX **context)
 {
-    if (serving == STOCK)
+    if (serving == STOCK || OpenSSL_version_num() >= 0x30500000)
         return true;
     EVP_PKEY_CTX *copy = EVP_PKEY_CTX_dup(*context);
 

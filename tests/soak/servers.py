@@ -68,7 +68,7 @@ class Server:
 
 
 PROVIDER, ENGINE = Server("provider"), Server("engine")
-OLD_ENGINE = Server("engine", Host("1.1.1"))  # where the ENGINE has key objects of its own
+OLD_ENGINE = Server("engine", Host("1.1.1"))
 NEW_PROVIDER = Server("provider", Host("3.5"))  # where stock has ML-KEM and ML-DSA to compare
 
 

@@ -312,6 +312,13 @@ EVP_PKEY *new_key(const subject *self)
     return made;
 }
 
+/* Where the host has the hybrids, it cannot export most of them, and brisk follows suit. */
+static bool is_beyond_the_host(const subject *self, step which)
+{
+    return OpenSSL_version_num() >= 0x30500000 && (which == EXPORT || which == IMPORT) &&
+           strstr(self->algorithm->name, "MLKEM") != NULL;
+}
+
 subject *subject_new(const library *from, const algorithm *kind)
 {
     if (!is_offered(from, kind))
@@ -333,9 +340,9 @@ subject *subject_new(const library *from, const algorithm *kind)
         if (!has_step(self, which))
             continue;
         if (which != GENERATE && !run_step(self, which, &self->first[which])) {
-            if (serving != STOCK)
+            if (serving != STOCK && !is_beyond_the_host(self, which))
                 give_up(self->label, which, step_names[which]);
-            self->steps &= ~(1U << which); /* as 3.5 cannot export a hybrid key */
+            self->steps &= ~(1U << which);
         }
         result_clear(&self->first[which]);
     }

@@ -1,5 +1,5 @@
 /* The provider's own arithmetic on secrets. The first argument of each operation names a digest. */
-#include "provider/key_schedule.h"
+#include "provider/kdf/key_schedule.h"
 #include "tests/drivers/requests.h"
 
 static byte_view view_of(argument in)

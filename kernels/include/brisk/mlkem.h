@@ -38,7 +38,11 @@ void brisk_mlkem_keypair(brisk_level level, const brisk_mlkem_set *set, uint8_t 
                          brisk_mlkem_expanded *expanded,
                          const uint8_t seed[BRISK_MLKEM_SEED_BYTES]);
 
-/* False if a coefficient is not below q: the modulus check of 7.2. */
+/* The modulus check of 7.2: false if a coefficient is not below q. */
+bool brisk_mlkem_check_public(brisk_level level, const brisk_mlkem_set *set,
+                              const uint8_t *public_key);
+
+/* False if the key fails the modulus check. */
 bool brisk_mlkem_expand(brisk_level level, const brisk_mlkem_set *set,
                         brisk_mlkem_expanded *expanded, const uint8_t *public_key);
 

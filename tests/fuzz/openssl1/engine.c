@@ -1,4 +1,4 @@
-/* The ENGINE on OpenSSL 1.1.1, where it parses keys itself, against the host's own methods. The
+/* The ENGINE on OpenSSL 1.1.1 against the host's own methods. The
  * fields are two keys, each after a byte that says its form, then a message and a signature. */
 #include "engine/legacy.h"
 
@@ -11,7 +11,7 @@
 int bind_engine(ENGINE *engine, const char *id, const dynamic_fns *host);
 
 typedef enum { PKCS8, SPKI, RAW_PRIVATE, RAW_PUBLIC, TLS_SHARE, FORMS } form;
-enum { FORM_BITS = 7, IS_ED25519 = 8, IS_THE_HOSTS = 16, ROOM = 64 };
+enum { FORM_BITS = 7, IS_ED25519 = 8, ROOM = 64 };
 
 static ENGINE *engine;
 
@@ -26,10 +26,9 @@ void set_up(void)
 static void use_engine(bool is_used)
 {
     if (is_used) {
-        ENGINE_set_default(engine, ENGINE_METHOD_PKEY_METHS | ENGINE_METHOD_PKEY_ASN1_METHS);
+        ENGINE_set_default(engine, ENGINE_METHOD_PKEY_METHS);
     } else {
         ENGINE_unregister_pkey_meths(engine);
-        ENGINE_unregister_pkey_asn1_meths(engine);
     }
 }
 
@@ -50,14 +49,6 @@ static EVP_PKEY *parse(form kind, int nid, bytes value)
         return key;
     EVP_PKEY_free(key);
     return NULL;
-}
-
-static bool has_brisks_method(const EVP_PKEY *key)
-{
-    const char *info = NULL;
-
-    EVP_PKEY_asn1_get0_info(NULL, NULL, NULL, &info, NULL, EVP_PKEY_get0_asn1(key));
-    return info != NULL && strncmp(info, "brisk", strlen("brisk")) == 0;
 }
 
 static void describe(EVP_PKEY *key)
@@ -84,21 +75,17 @@ static void describe(EVP_PKEY *key)
 }
 
 /* NULL unless it is a key of either type. */
-static EVP_PKEY *take_key(bytes *input, side which)
+static EVP_PKEY *take_key(bytes *input)
 {
     uint8_t how = take_byte(input);
-    bool is_brisks = which == SUBJECT && !(how & IS_THE_HOSTS);
-
-    use_engine(is_brisks);
     EVP_PKEY *key = parse((how & FORM_BITS) % FORMS, how & IS_ED25519 ? NID_ED25519 : NID_X25519,
                           take_field(input));
-    use_engine(which == SUBJECT);
+
     if (!note_verdict("read", key != NULL) ||
         (EVP_PKEY_id(key) != NID_X25519 && EVP_PKEY_id(key) != NID_ED25519)) {
         EVP_PKEY_free(key);
         return NULL;
     }
-    require(has_brisks_method(key) == is_brisks, "the key went to the wrong method");
     describe(key);
     return key;
 }
@@ -138,8 +125,9 @@ static void sign_and_verify(EVP_PKEY *key, bytes message, bytes signature)
 static void run(side which, bytes input)
 {
     start_transcript(which);
+    use_engine(which == SUBJECT);
 
-    EVP_PKEY *own = take_key(&input, which), *peer = take_key(&input, which);
+    EVP_PKEY *own = take_key(&input), *peer = take_key(&input);
     bytes message = take_field(&input);
 
     if (own != NULL && peer != NULL) {

@@ -1,0 +1,115 @@
+/* What brisk offers, bound to the host's own implementation of the same thing.
+ *
+ * A service answers the usual request with brisk's kernels, and forwards every other to the host's
+ * default provider by calling that provider's own callbacks. It has the callbacks that the host's
+ * has, and no others. Only where the host lacks an algorithm does brisk judge every request. */
+#ifndef BRISK_PROVIDER_CORE_SERVICE_H
+#define BRISK_PROVIDER_CORE_SERVICE_H
+
+#include "provider/core/provider.h"
+
+typedef struct key_type key_type;
+typedef struct service service;
+
+/* Bit n stands for the callback numbered n. */
+typedef uint64_t callback_set;
+#define CALLBACK_BIT(ID) ((callback_set)1 << OSSL_FUNC_##ID)
+#define EVERY_CALLBACK UINT64_MAX
+
+/* OpenSSL does not tell a callback which algorithm it serves. So each service has a slot, and
+ * those callbacks that are given no object of ours are defined once for each slot. The numbers that
+ * these macros pass to X are octal. */
+enum { MAX_SLOTS = 32, MAX_SLOT_CALLBACKS = 7 };
+/* clang-format off */
+#define EIGHT_SLOTS(high, X, ...) \
+    X(high##0, __VA_ARGS__) X(high##1, __VA_ARGS__) X(high##2, __VA_ARGS__) X(high##3, __VA_ARGS__) \
+    X(high##4, __VA_ARGS__) X(high##5, __VA_ARGS__) X(high##6, __VA_ARGS__) X(high##7, __VA_ARGS__)
+#define FEW_SLOTS(...) EIGHT_SLOTS(00, __VA_ARGS__)
+#define ALL_SLOTS(...) \
+    EIGHT_SLOTS(00, __VA_ARGS__) EIGHT_SLOTS(01, __VA_ARGS__) \
+    EIGHT_SLOTS(02, __VA_ARGS__) EIGHT_SLOTS(03, __VA_ARGS__)
+/* clang-format on */
+
+typedef OSSL_DISPATCH slot_callbacks[MAX_SLOT_CALLBACKS];
+
+/* The callbacks that a kind of service can have. */
+typedef struct {
+    int operation;
+    const OSSL_DISPATCH *callbacks;
+    /* Those that take no object at all, so that the host's own serve where it has them. */
+    const OSSL_DISPATCH *stand_ins; /* may be NULL */
+    const slot_callbacks *slots;    /* NULL if it needs none */
+    size_t slot_count;
+} service_kind;
+
+#define SLOTS(table) (table), sizeof(table) / sizeof *(table)
+
+/* A row of a family's table. The table ends with a row of zeros. */
+typedef struct {
+    const service_kind *kind;
+    algorithm_id algorithm;
+    const char *names; /* joined by colons; the host's replace them */
+    const key_type *type;
+    const void *methods; /* for the kind */
+
+    /* The rest are optional. */
+    /* What to forward to if the host has nothing of the first name, but has keys of this type. */
+    const char *host_name, *host_type;
+    const char *format; /* a codec's properties, or the start of those of the host's */
+    int since, before;  /* the hosts that it is for */
+    callback_set alone; /* its callbacks where the host lacks it; with none it is not offered */
+    callback_set gains; /* those that it has even if the host's lacks them */
+    bool is_companion;  /* it has no algorithm, and is offered if its operation has other rows */
+    bool is_only_a_stand_in; /* not offered where the host has this key type */
+} offer;
+
+struct service {
+    const provider *provider;
+    const offer *row;
+    const OSSL_DISPATCH *hosts; /* NULL where the host lacks the algorithm */
+    void *host_context;         /* the default provider's */
+    bool is_alone;              /* the host lacks it, or what it gains, and so cannot take over */
+    bool is_hosts_own;          /* the host has it under this very name */
+    char properties[96];
+    service *next;
+    OSSL_DISPATCH callbacks[];
+};
+
+typedef struct services {
+    OSSL_LIB_CTX *library;     /* the one that has `default_provider` */
+    OSSL_LIB_CTX *own_library; /* the same, if the host's has none; else NULL */
+    OSSL_PROVIDER *default_provider;
+    service *all;
+    /* By operation. */
+    OSSL_ALGORITHM *offers[OSSL_OP__HIGHEST + 1];
+    const service *slots[OSSL_OP__HIGHEST + 1][MAX_SLOTS];
+} services;
+
+/* Binds the rows of the tables, whose list ends with NULL, that the provider's settings and host
+ * call for. The host must have finished loading its providers. NULL if memory ran out. */
+services *services_new(const provider *owner, const offer *const tables[]);
+void services_free(services *all);
+
+static inline const service *service_in_slot(void *provctx, int operation, size_t slot)
+{
+    return ((const provider *)provctx)->services->slots[operation][slot];
+}
+
+/* Who reports why a request is not served: nobody, if the host will judge it. */
+static inline const provider *service_reporter(const service *self)
+{
+    return self->hosts != NULL ? NULL : self->provider;
+}
+
+/* The host's callback of this number, or NULL. */
+static inline void (*host_callback(const service *self, int id))(void)
+{
+    return self->hosts != NULL ? find_callback(self->hosts, id)->function : NULL;
+}
+
+#define HOST_CALLBACK(self, ID, type) ((OSSL_FUNC_##type##_fn *)host_callback(self, OSSL_FUNC_##ID))
+
+/* Whether `name` is one of `names`, which colons join, in any letter case. */
+bool names_include(const char *names, byte_view name);
+
+#endif

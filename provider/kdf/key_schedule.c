@@ -1,0 +1,52 @@
+#include "provider/kdf/key_schedule.h"
+
+#include <string.h>
+
+static uint8_t *append(uint8_t *end, byte_view bytes)
+{
+    return bytes.size > 0 ? mempcpy(end, bytes.data, bytes.size) : end;
+}
+
+void schedule_expand(uint8_t *out, size_t size, const schedule_inputs *in)
+{
+    /* HKDF's input: the block before, the HkdfLabel, and the block's number. */
+    uint8_t input[MAX_DIGEST_BYTES + 4 + 3 * MAX_SCHEDULE_INPUT + 1];
+    const size_t block_size = in->digest->size;
+    uint8_t *const label = input + block_size, *number = label;
+
+    *number++ = (uint8_t)(size >> 8);
+    *number++ = (uint8_t)size;
+    *number++ = (uint8_t)(in->prefix.size + in->label.size);
+    number = append(append(number, in->prefix), in->label);
+    *number++ = (uint8_t)in->data.size;
+    number = append(number, in->data);
+
+    *number = 1;
+    for (size_t done = 0; done < size; done += block_size, ++*number) {
+        const uint8_t *start = done == 0 ? label : input;
+
+        hmac(in->digest, input, in->key, (byte_view){start, (size_t)(number + 1 - start)});
+        memcpy(out + done, input, size - done < block_size ? size - done : block_size);
+    }
+    explicit_bzero(input, block_size);
+}
+
+void schedule_extract(uint8_t *out, const schedule_inputs *in)
+{
+    static const uint8_t zeros[MAX_DIGEST_BYTES];
+    const size_t size = in->digest->size;
+    uint8_t salt[MAX_DIGEST_BYTES] = {0};
+
+    if (in->salt.size > 0) {
+        uint8_t no_transcript[MAX_DIGEST_BYTES];
+        schedule_inputs derived = *in;
+
+        in->digest->hash(no_transcript, (byte_view){0}, (byte_view){0});
+        derived.key = in->salt;
+        derived.data = (byte_view){no_transcript, size};
+        schedule_expand(salt, size, &derived);
+    }
+    hmac(in->digest, out, (byte_view){salt, size},
+         in->key.size > 0 ? in->key : (byte_view){zeros, size});
+    explicit_bzero(salt, sizeof salt);
+}

@@ -1,0 +1,134 @@
+#include "provider/kem/lattice.h"
+
+#include <string.h>
+
+#include "provider/keys/expansion.h"
+#include "provider/keys/questions.h"
+
+const OSSL_PARAM lattice_gettable[] = {KEY_SIZE_PARAMS, KEY_HALF_PARAMS, KEY_SEED_PARAM,
+                                       KEY_SHARE_PARAM, OSSL_PARAM_END};
+
+static const lattice_part *part_of(const key *self)
+{
+    return self->type->scheme;
+}
+
+static void copy_public_from_private(key *self, const uint8_t *plain)
+{
+    const lattice_part *part = part_of(self);
+
+    memcpy(self->public_key + part->public_offset,
+           plain + part->private_offset + part->public_in_private, part->public_size);
+}
+
+static bool generate_from(key *self, uint8_t *plain, const uint8_t *seed)
+{
+    const lattice_part *part = part_of(self);
+    brisk_level level;
+
+    if (!provider_begin(self->provider, self->type->algorithm, OPERATION_KEYGEN, &level))
+        return false;
+    part->kernels->keypair(level, part->set, plain + part->private_offset,
+                           expansion_start(self->expanded), seed);
+    copy_public_from_private(self, plain);
+    return true;
+}
+
+bool lattice_generate(key *self, uint8_t *plain)
+{
+    return generate_from(self, plain, plain + self->type->private_size);
+}
+
+bool lattice_generate_unseeded(key *self, uint8_t *plain)
+{
+    uint8_t seed[MAX_KEM_SEED_BYTES];
+    bool ok = provider_random(self->provider, seed, part_of(self)->kernels->seed_size,
+                              self->type->random_strength) &&
+              generate_from(self, plain, seed);
+
+    explicit_bzero(seed, sizeof seed);
+    return ok;
+}
+
+bool lattice_check_public(key *self)
+{
+    const lattice_part *part = part_of(self);
+    brisk_level level;
+
+    return part->kernels->check_public == NULL ||
+           (provider_level(self->provider, self->type->algorithm, &level) &&
+            (part->kernels->check_public(level, part->set,
+                                         self->public_key + part->public_offset) ||
+             FAIL(self->provider, INVALID_KEY, "a coefficient of the %s public key is not below q",
+                  self->type->name)));
+}
+
+void lattice_expand(const key *self, brisk_level level, void *expanded)
+{
+    const lattice_part *part = part_of(self);
+
+    part->kernels->expand(level, part->set, expanded, self->public_key + part->public_offset);
+}
+
+bool lattice_complete(key *self, uint8_t *plain)
+{
+    const lattice_part *part = part_of(self);
+    const char *name = self->type->name;
+    void *expanded = expansion_start(self->expanded);
+    brisk_level level;
+
+    copy_public_from_private(self, plain);
+    if (!lattice_check_public(self) ||
+        !provider_level(self->provider, self->type->algorithm, &level))
+        return false;
+    lattice_expand(self, level, expanded);
+    switch (
+        part->kernels->check_private(level, part->set, plain + part->private_offset, expanded)) {
+    case KEM_KEY_OK:
+        return true;
+    case KEM_KEY_OUT_OF_RANGE:
+        return FAIL(self->provider, INVALID_KEY, "a coefficient of the %s private key is not %s",
+                    name, part->kernels->secret_range);
+    case KEM_KEY_WRONG_HASH:
+        return FAIL(self->provider, INVALID_KEY,
+                    "the %s private key has the wrong hash of its public key", name);
+    default:
+        return FAIL(self->provider, INVALID_KEY, "the %s private key fails the pairwise test",
+                    name);
+    }
+}
+
+bool lattice_encapsulate(const key *self, uint8_t *ciphertext, uint8_t *shared,
+                         const uint8_t *random)
+{
+    const lattice_part *part = part_of(self);
+    uint8_t drawn[32];
+    brisk_level level;
+    expansion expanded;
+    bool ok =
+        (random != NULL ||
+         provider_random(self->provider, drawn, sizeof drawn, self->type->random_strength)) &&
+        provider_begin(self->provider, self->type->algorithm, OPERATION_ENCAPSULATE, &level) &&
+        expansion_take(self, level, &expanded);
+
+    if (ok) {
+        part->kernels->encapsulate(level, part->set, ciphertext, shared, expanded.bytes,
+                                   random != NULL ? random : drawn);
+        expansion_return(&expanded);
+    }
+    explicit_bzero(drawn, sizeof drawn);
+    return ok;
+}
+
+bool lattice_decapsulate(const key *self, const uint8_t *plain, uint8_t *shared,
+                         const uint8_t *ciphertext)
+{
+    const lattice_part *part = part_of(self);
+    brisk_level level;
+
+    if (!provider_begin(self->provider, self->type->algorithm, OPERATION_DECAPSULATE, &level))
+        return false;
+    part->kernels->decapsulate(level, part->set, shared, plain + part->private_offset,
+                               expansion_start(self->expanded), ciphertext);
+    return true;
+}

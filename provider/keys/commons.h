@@ -1,0 +1,12 @@
+/* What the keys of one provider share. */
+#ifndef BRISK_PROVIDER_KEYS_COMMONS_H
+#define BRISK_PROVIDER_KEYS_COMMONS_H
+
+#include "provider/keys/expansion.h"
+
+struct key_commons {
+    uint8_t *_Atomic seal; /* for the secrets that have none of their own */
+    expansion_cache expansions;
+};
+
+#endif

@@ -1,0 +1,40 @@
+/* The secret part of a key.
+ *
+ * In a program with a secure heap it is sealed: kept in ordinary memory, but encrypted under 32
+ * bytes that lie in that heap. So it is as safe from swapping, core dumps and stray reads as what
+ * the host keeps there, and takes no more of that small heap than the host's key would. */
+#ifndef BRISK_PROVIDER_KEYS_SECRET_H
+#define BRISK_PROVIDER_KEYS_SECRET_H
+
+#include "provider/core/provider.h"
+
+enum { SEAL_BYTES = 32 };
+
+typedef struct {
+    uint8_t *bytes;
+    size_t size;
+    uint8_t *seal; /* in the secure heap; NULL while `bytes` are plain */
+    bool owns_seal;
+    uint8_t nonce[16];
+} secret;
+
+/* These queue an error when they fail. */
+
+/* Zeroed and plain. */
+bool secret_allocate(const provider *owner, secret *out, size_t size);
+
+/* Does nothing without a secure heap. The first `root_size` bytes determine the rest.
+ *
+ * With `shared` NULL the secret gets a seal of its own, which dies with it; a root of that size is
+ * its own seal. Otherwise it uses *shared, which is made at first need, for secret_free_seal(). */
+bool secret_seal(const provider *owner, secret *self, size_t root_size, uint8_t *_Atomic *shared);
+void secret_free_seal(uint8_t *seal);
+
+/* The plain bytes, for secret_close(). */
+const uint8_t *secret_open(const provider *owner, const secret *self);
+void secret_close(const secret *self, const uint8_t *plain);
+
+/* Wipes it, and leaves it zeroed. */
+void secret_free(secret *self);
+
+#endif
