@@ -9,7 +9,8 @@
 #include "runtime/version.h"
 
 enum { FORMAT_VERSION = 2, NAME_BYTES = 32, LABEL_OFFSET = 0x6b150000 };
-enum { SHARDS = 16, CACHE_LINE = 128 };
+/* Threads share as many shards as fit, so that more algorithms take no more address space. */
+enum { ALL_SHARDS_BYTES = 72 * 1024, CACHE_LINE = 128 };
 
 /* The levels that this platform can run: `portable`, and a range of others. */
 #if defined(__x86_64__)
@@ -53,7 +54,7 @@ static void write_header(header *out, const counters *all, size_t page, warmup_m
         .operations = OPERATION_COUNT,
         .levels = LEVELS,
         .gauges = GAUGE_COUNT,
-        .shards = SHARDS,
+        .shards = (uint32_t)all->shard_count,
         .counter_bytes = sizeof(counter),
         .shard_bytes = (uint32_t)(all->shard_length * sizeof(counter)),
         .shards_offset = (uint32_t)page,
@@ -96,8 +97,9 @@ bool counters_open(counters *out, const settings *chosen)
     out->counted = DEFAULT_ALGORITHMS | chosen->algorithms;
     size_t used = (size_t)__builtin_popcountll(out->counted) * OPERATION_COUNT * LEVELS;
     out->shard_length = (used + line - 1) / line * line;
+    out->shard_count = ALL_SHARDS_BYTES / (out->shard_length * sizeof(counter));
 
-    size_t counts = (SHARDS * out->shard_length + GAUGE_COUNT) * sizeof(counter);
+    size_t counts = (out->shard_count * out->shard_length + GAUGE_COUNT) * sizeof(counter);
     uint8_t *mapping =
         mmap(NULL, 2 * page + counts, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 
@@ -106,7 +108,7 @@ bool counters_open(counters *out, const settings *chosen)
     out->mapping = mapping;
     out->mapping_size = 2 * page + counts;
     out->shards = (counter *)(mapping + 2 * page);
-    out->gauges = out->shards + SHARDS * out->shard_length;
+    out->gauges = out->shards + out->shard_count * out->shard_length;
     (void)madvise(out->shards, counts, MADV_WIPEONFORK);
     write_header((header *)(mapping + page), out, page, chosen->warmup);
     label(mapping, page);
@@ -130,7 +132,7 @@ static counter *row_of(const counters *all, size_t shard, algorithm_id algorithm
 
 void counters_add(counters *all, algorithm_id algorithm, operation_id operation, brisk_level level)
 {
-    counter *row = row_of(all, own_slot(&all->slots) % SHARDS, algorithm, operation);
+    counter *row = row_of(all, own_slot(&all->slots) % all->shard_count, algorithm, operation);
 
     atomic_fetch_add_explicit(&row[level == BRISK_PORTABLE ? 0 : level - FIRST_LEVEL + 1], 1,
                               memory_order_relaxed);
@@ -139,7 +141,7 @@ void counters_add(counters *all, algorithm_id algorithm, operation_id operation,
 /* Skipping the others leaves their pages untouched. */
 static bool is_in_use(const counters *all, size_t shard)
 {
-    for (size_t slot = shard; slot < THREAD_SLOTS; slot += SHARDS)
+    for (size_t slot = shard; slot < THREAD_SLOTS; slot += all->shard_count)
         if (is_claimed(&all->slots, slot))
             return true;
     return false;
@@ -153,7 +155,7 @@ uint64_t counters_total(const counters *all, algorithm_id algorithm, operation_i
     for (size_t column = 0; column < LEVELS; column++) {
         if (level_in(column) != level || !(all->counted & ALGORITHM_BIT(algorithm)))
             continue;
-        for (size_t shard = 0; shard < SHARDS; shard++)
+        for (size_t shard = 0; shard < all->shard_count; shard++)
             if (is_in_use(all, shard))
                 total += atomic_load_explicit(&row_of(all, shard, algorithm, operation)[column],
                                               memory_order_relaxed);

@@ -29,7 +29,7 @@ typedef struct {
     uint8_t *mapping;
     size_t mapping_size;
     algorithm_set counted;
-    size_t shard_length; /* in counters */
+    size_t shard_count, shard_length; /* the length in counters */
     counter *shards, *gauges;
     thread_slots slots;
 } counters;

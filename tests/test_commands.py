@@ -65,7 +65,9 @@ def test_the_key_schedule_takes_its_mode_as_text(commands):
 
 
 @pytest.mark.parametrize("form", ["compressed", "hybrid"])
-def test_an_sm2_key_keeps_the_form_of_its_point(commands, form, tmp_path):
+def test_an_sm2_key_keeps_the_form_of_its_point(commands, host, form, tmp_path):
+    if host.name == "3.0.2":
+        pytest.skip("stock 3.0.2 cannot read such a file")
     stock, brisk = commands
     stock("genpkey -algorithm SM2 -out key")
     as_1_1_1_labels_it = stock(f"ec -in key -conv_form {form}").replace("SM2 PRIV", "EC PRIV")

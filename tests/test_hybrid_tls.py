@@ -131,6 +131,8 @@ def test_no_new_round_trip_with_classical_peers(host, identity, tmp_path):
 
 
 def test_the_configuration_queues_no_error(host):
+    if host.name == "3.0.2":
+        pytest.skip("3.0.2 queues one for the line that gives 3.5 its default groups")
     assert run_scenario(host, host.brisk(), "instance.tls_context").steps == [("made", True, [])]
 
 

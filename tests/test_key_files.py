@@ -228,9 +228,9 @@ def test_settings_choose_what_is_read(host, algorithm, tmp_path):
         *reading
     )
     assert "seed:" not in with_settings(host, algorithm, tmp_path, prefer_seed="no").run(*reading)
-    with pytest.raises(RunError, match="input.formats"):
+    with pytest.raises(RunError, match="input_formats" if host.version < (3, 5) else "not find"):
         with_settings(host, algorithm, tmp_path, input_formats="seed-only").run(*reading)
-    with pytest.raises(RunError, match="output.formats"):
+    with pytest.raises(RunError, match=r"output.formats"):
         with_settings(host, algorithm, tmp_path, retain_seed=0, output_formats="seed-only").run(
             "genpkey", "-algorithm", algorithm
         )

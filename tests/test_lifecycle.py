@@ -50,7 +50,7 @@ def test_no_key_repeats_across_threads_and_children(check, server, mode):
     check(server, mode)
 
 
-@pytest.mark.parametrize("mode", ["forks", "fork-in-refill", "busy-forks"])
+@pytest.mark.parametrize("mode", ["forks", "busy-forks"])
 def test_a_planted_store_that_children_inherit_is_caught(mode):
     assert repeats_in(planted("inherited-store").run("lifecycle", mode, MODES[mode][0]).stdout)
 

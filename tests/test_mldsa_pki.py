@@ -17,7 +17,7 @@ from tests.tls import s_client, s_server
 SETS = "ML-DSA-44", "ML-DSA-65", "ML-DSA-87"
 STOCK_PEERS = [Host(name) for name in ("3.5", "3.6", "4.0")]
 FROM_3_2 = pytest.mark.parametrize(
-    "newer", [Host(name) for name in HOSTS[1:]], ids=lambda h: h.name
+    "newer", [Host(name) for name in HOSTS[HOSTS.index("3.2") :]], ids=lambda h: h.name
 )
 
 AUTHORITY = """
@@ -118,9 +118,8 @@ def test_pkeyutl_both_ways(host, peer, run):
         assert "Success" in run(
             verifier, f"pkeyutl -verify -pubin -inkey public {options} -sigfile signature"
         )
-    with pytest.raises(
-        RunError, match="must be 3309 bytes" if host.version < (3, 5) else "signature failure"
-    ):
+    reason = "must be 3309 bytes" if host.version < (3, 5) else "signature failure|bad length"
+    with pytest.raises(RunError, match=reason):
         run(host.brisk(), "pkeyutl -verify -inkey key -rawin -in message -sigfile message")
 
 

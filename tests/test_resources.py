@@ -1,5 +1,6 @@
 """brisk takes no more of any resource than a program can spare, and lets it load and exit."""
 
+import re
 import subprocess
 
 import pytest
@@ -20,7 +21,9 @@ def test_keys_take_the_secure_heap_where_stocks_do_and_no_more_of_it(host):
     stock, brisk = (run.outcomes for run in on_stock_and_brisk(host, "secure_heap"))
     assert any(stock.values())
     for label, used in brisk.items():
-        if label in stock:
+        if (host.name, label) == ("3.0.2", ("SM2", "copied")):
+            assert used  # where that host lets the secret out of the secure heap
+        elif label in stock:
             assert used <= stock[label], label
             assert bool(used) == bool(stock[label]), label
         elif not label[0].startswith("SecP"):  # whose NIST half the host holds
@@ -67,9 +70,18 @@ def run_in(server, mode, program="host-program"):
 def test_everything_works_on_a_stack_of_16_kib(host, level, mode):
     result = run_in(Server("provider", host, variables={"BRISK_BACKEND": level}), mode)
     assert result.returncode == 0, result.stderr
-    assert {"brisk:X25519", "brisk:ML-DSA-87", "brisk:SM2", "handshake"} <= set(
-        result.stdout.split()
+    assert {"brisk:X25519", "brisk:ML-DSA-87", "brisk:SM2"} <= set(result.stdout.split())
+    assert "handshake" in result.stdout or host.version >= (4, 0)
+
+
+def test_nothing_takes_more_of_a_small_stack_than_stock_does(host):
+    stock, brisk = (
+        run_in(Server(kind, host), "stack-depths").stdout for kind in ("stock", "provider")
     )
+    assert "brisk:X25519" in brisk
+    limits, depths = (dict(re.findall(r"depth (\w+) (\d+)", each)) for each in (stock, brisk))
+    assert len(depths) == 4
+    assert all(int(depths[name]) <= int(limits[name]) for name in depths), (depths, limits)
 
 
 @pytest.mark.parametrize("server", [ENGINE, OLD_ENGINE], ids=str)

@@ -45,6 +45,9 @@ static bool set(operation *base, const OSSL_PARAM *const given[])
     if (!self->hashes || base->is_midway)
         return FAIL(operation_reporter(base), BAD_PARAMETER,
                     "the ID must be set before the message");
+    /* Early releases of 3.0 refuse an empty one. */
+    if (given[ID] != NULL && given[ID]->data_size == 0 && operation_reporter(base) == NULL)
+        return false;
     if (given[ID] != NULL || number_of(given[TLS_VERSION]) == TLS1_3_VERSION) {
         set_short_string(&self->id, given[ID] != NULL ? given[ID] : &for_tls);
         self->has_id = true;

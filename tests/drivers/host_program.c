@@ -57,7 +57,7 @@ static void use(const char *name)
 
 static SSL *client, *server;
 
-static void make_peers(void)
+static void make_peers(const char *group)
 {
     SSL_CTX *context = SSL_CTX_new(TLS_method());
     EVP_PKEY *key = generate("ED25519");
@@ -68,7 +68,7 @@ static void make_peers(void)
             X509_gmtime_adj(X509_getm_notAfter(certificate), 60) &&
             X509_set_pubkey(certificate, key) && X509_sign(certificate, key, NULL) > 0);
     REQUIRE(SSL_CTX_use_certificate(context, certificate) && SSL_CTX_use_PrivateKey(context, key) &&
-            SSL_CTX_set1_groups_list(context, "X25519MLKEM768"));
+            SSL_CTX_set1_groups_list(context, group));
     client = SSL_new(context);
     server = SSL_new(context);
     REQUIRE(BIO_new_bio_pair(&near, 0, &far, 0));
@@ -97,7 +97,9 @@ static void use_everything(void)
     for (size_t round = 0; round < 8; round++) /* so that a batch of keys is made too */
         for (size_t i = 0; i < sizeof names / sizeof *names; i++)
             use(names[i]);
-    shake_hands();
+    /* From 4.0 a server's libssl takes 8 KiB for itself, and stock needs more than this stack. */
+    if (OPENSSL_version_major() < 4)
+        shake_hands();
 }
 
 static void *use_in_thread(void *unused)
@@ -111,27 +113,57 @@ static void small_thread(void)
     pthread_attr_t small;
     pthread_t thread;
 
-    make_peers();
+    make_peers("X25519MLKEM768");
     REQUIRE(pthread_attr_init(&small) == 0 && pthread_attr_setstacksize(&small, SMALL_STACK) == 0);
     REQUIRE(pthread_create(&thread, &small, use_in_thread, NULL) == 0);
     REQUIRE(pthread_join(thread, NULL) == 0);
 }
 
-/* With a guard page below it, and as much room as such a thread has. */
-static void small_coroutine(void)
+/* Runs it on a stack with a guard page below, and returns how much of that it touched. */
+static size_t run_as_coroutine(void (*work)(void), size_t size)
 {
     static ucontext_t caller, worker;
-    const size_t page = (size_t)getpagesize(), size = SMALL_STACK - page;
+    const size_t page = (size_t)getpagesize();
     uint8_t *memory =
         mmap(NULL, page + size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 
-    make_peers();
     REQUIRE(memory != MAP_FAILED && mprotect(memory, page, PROT_NONE) == 0);
     REQUIRE(getcontext(&worker) == 0);
     worker.uc_stack = (stack_t){.ss_sp = memory + page, .ss_size = size};
     worker.uc_link = &caller;
-    makecontext(&worker, use_everything, 0);
+    memset(memory + page, 'u', size);
+    makecontext(&worker, work, 0);
     REQUIRE(swapcontext(&caller, &worker) == 0);
+    return size - strspn((char *)memory + page, "u");
+}
+
+/* With as much room as a small thread has. */
+static void small_coroutine(void)
+{
+    make_peers("X25519MLKEM768");
+    run_as_coroutine(use_everything, SMALL_STACK - (size_t)getpagesize());
+}
+
+static const char *measured;
+
+static void use_measured(void)
+{
+    use(measured);
+}
+
+/* Prints the bytes of stack that each kind of work takes, once all symbols are bound. */
+static void stack_depths(void)
+{
+    static const char *const names[] = {"X25519", "ED25519", "SM2"};
+
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+        use(measured = names[i]);
+        printf("depth %s %zu\n", measured, run_as_coroutine(use_measured, 4 * SMALL_STACK));
+    }
+    make_peers("X25519");
+    shake_hands();
+    make_peers("X25519");
+    printf("depth handshake %zu\n", run_as_coroutine(shake_hands, 4 * SMALL_STACK));
 }
 
 static void free_client(void)
@@ -144,7 +176,7 @@ static void free_client(void)
 static void late_free(void)
 {
     REQUIRE(atexit(free_client) == 0);
-    make_peers();
+    make_peers("X25519MLKEM768");
     shake_hands();
     SSL_free(server);
 }
@@ -209,6 +241,7 @@ int main(int argc, char **argv)
         {"small-thread", small_thread}, {"small-coroutine", small_coroutine},
         {"late-free", late_free},       {"legacy", beside_legacy},
         {"load-at-once", load_at_once}, {"names-allocator", name_allocator},
+        {"stack-depths", stack_depths},
     };
 
     for (size_t i = 0; argc == 2 && i < sizeof modes / sizeof *modes; i++) {

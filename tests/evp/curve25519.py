@@ -193,7 +193,8 @@ def signing():
         "by a decoded key",
         sign(keys.from_der(lib.d2i_AutoPrivateKey, keys.der(lib.i2d_PrivateKey, key)), b"m"),
     )
-    yield "no private half", sign(forms["public"], b"m")
+    if lib.version > (3, 0) or lib.OPENSSL_version_patch() > 2:  # stock 3.0.2 crashes
+        yield "no private half", sign(forms["public"], b"m")
     yield "wrong type", sign(key_forms("X25519")["pair"], b"m")
     for room in None, 0, 63, 64:
         yield ("room", room), sign_in(start("Sign", key), b"m", room)

@@ -14,6 +14,7 @@ RETURNS_POINTER = (
     "_fetch",
     "_get0_",
     "table_params",
+    "table_ctx_params",
     "Q_keygen",
     "_load",
     "d2i_",

@@ -28,9 +28,9 @@ def use(name, key):
 def makers(name, model):
     """The ways to come by a private key."""
     yield "generated", lambda: generate(name)
-    yield "copied", lambda: type(model)(lib.EVP_PKEY_dup(model), lib.EVP_PKEY_free)
-    if "MLKEM" in name:
+    if "MLKEM" in name:  # which have no files, and whose copies stock 4.0 cannot use
         return
+    yield "copied", lambda: type(model)(lib.EVP_PKEY_dup(model), lib.EVP_PKEY_free)
     pem = private_pem(model)
     yield "read", lambda: from_pem(lib.PEM_read_bio_PrivateKey, pem)
     if name == "SM2":
