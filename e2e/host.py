@@ -40,9 +40,15 @@ class Host:
         """Whether it has the hybrid group and ML-DSA without brisk."""
         return self.version >= (3, 5)
 
+    def has_provider(self, module: Module) -> bool:
+        """From 3.2 the ENGINE brings it in."""
+        return module == Module.PROVIDER or (module == Module.ENGINE and self.version >= (3, 2))
+
     def serves_x25519(self, module: Module) -> bool:
-        """Whether brisk does so when the module is loaded. From 3.5 the ENGINE has only Ed25519."""
-        return module == Module.PROVIDER or (module == Module.ENGINE and self.version < (3, 5))
+        """Whether brisk does so when the module is loaded. Early releases deny that to an ENGINE."""
+        numbers = tuple(map(int, re.findall(r"\d+", self.release)[:3]))
+        is_early = (3, 0) <= numbers < (3, 0, 10) or (3, 1) <= numbers < (3, 1, 2)
+        return module == Module.PROVIDER or (module == Module.ENGINE and not is_early)
 
     def openssl(self, module: Module, settings: Mapping[str, str] | None = None) -> OpenSSL:
         config = {

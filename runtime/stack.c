@@ -4,6 +4,7 @@
 #include <signal.h>
 #include <stdint.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/auxv.h>
 #include <sys/resource.h>
 #include <ucontext.h>
@@ -102,6 +103,7 @@ bool stack_borrow(int (*work)(void *argument), void *argument, int *result)
         makecontext(&self->worker, (void (*)(void))enter, 2, (unsigned)(address >> 32),
                     (unsigned)address);
         ok = swapcontext(&self->caller, &self->worker) == 0;
+        explicit_bzero(self, sizeof *self);
     }
     free(self);
     return ok;

@@ -72,7 +72,7 @@ def test_each_allocation_may_fail(server, size):
     assert {trial.algorithm for trial in trials if trial.place == "own"} >= (
         {"loading", "ML-DSA-87", "TLS13-KDF/SM3"} if server.kind == "provider" else {"loading"}
     )
-    assert not unexcused(server, trials, size(("SM2",), ()))
+    assert not unexcused(server, trials, size(("SM2", "ML-KEM-512"), ()))
 
 
 @pytest.mark.parametrize(

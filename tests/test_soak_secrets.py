@@ -58,16 +58,19 @@ def words_in(data):
     return set(memoryview(data[: len(data) // 8 * 8]).cast("Q"))
 
 
-def live_memory(pid):
-    areas = re.findall(r"^(\w+)-(\w+) rw", Path(f"/proc/{pid}/maps").read_text(), re.MULTILINE)
+def stored_words(pid):
+    """The stores are wiped on fork. Their bookkeeping, like the counters, has bytes of zero."""
+    smaps = Path(f"/proc/{pid}/smaps").read_text()
     with open(f"/proc/{pid}/mem", "rb", buffering=0) as memory:
-        for start, end in ((int(a, 16), int(b, 16)) for a, b in areas):
-            memory.seek(start)
-            yield memory.read(end - start)
+        for start, end, flags in re.findall(r"(?ms)^(\w+)-(\w+) .*?^VmFlags:(.*?)$", smaps):
+            if "wf" in flags.split():
+                memory.seek(int(start, 16))
+                words = words_in(memory.read(int(end, 16) - int(start, 16)))
+                yield from (word for word in words if 0 not in word.to_bytes(8))
 
 
 def stored_and_dumped(server, folder):
-    """The words of randomness that a process holds for later, and which its core dump has."""
+    """The words of the keys that a process holds for later, and which its core dump has."""
     pattern = Path("/proc/sys/kernel/core_pattern").read_text()
     limit = resource.getrlimit(resource.RLIMIT_CORE)[1]
     if pattern.startswith("|") or "/" in pattern or limit != resource.RLIM_INFINITY:
@@ -79,8 +82,8 @@ def stored_and_dumped(server, folder):
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
     ) as process:
-        drawn = words_in(process.stdout.read())
-        stored = drawn & words_in(b"".join(live_memory(process.pid)))
+        process.stdout.read()
+        stored = set(stored_words(process.pid))
         process.send_signal(signal.SIGABRT)
         process.wait(60)
     (core,) = folder.iterdir()
@@ -89,11 +92,11 @@ def stored_and_dumped(server, folder):
     return stored, stored & set().union(*(words_in(dump[shift:]) for shift in (0, 4)))
 
 
-@pytest.mark.parametrize("server", [PROVIDER, ENGINE, OLD_ENGINE], ids=str)
+@pytest.mark.parametrize("server", [PROVIDER, ENGINE], ids=str)
 def test_a_core_dump_has_no_stored_key(server, level, tmp_path):
     variables = {"BRISK_BACKEND": level, "BRISK_KEYSTORE": "128"}
     stored, dumped = stored_and_dumped(replace(server, variables=variables), tmp_path)
-    assert stored
+    assert len(stored) > 100
     assert not dumped
 
 

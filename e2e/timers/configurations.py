@@ -50,7 +50,7 @@ class Configuration:
 
     def expected_counts(self, host: Host, certificate: str, handshakes: int = 1) -> dict[str, int]:
         """What a server's counters show if brisk does all of its share, and in stock none."""
-        is_provider = self.module == Module.PROVIDER
+        is_provider = host.has_provider(self.module)
         is_served = {
             "x25519.derive": host.serves_x25519(self.module),
             "ed25519.sign": certificate == "Ed25519"

@@ -117,14 +117,20 @@ static int judge_draw(uint8_t *bytes, size_t size)
     return failing % 2 == 0 ? 0 : -1; /* RAND_bytes(3) allows either */
 }
 
+/* The ENGINE has reasons of its own. The provider has the host's, and names itself beside them. */
 static const char *judge_errors(void)
 {
-    const char *verdict = "silent", *cause = fails_draws ? "random generator" : "out of memory";
+    const char *verdict = "silent", *details;
+    const char *cause = serving == LEGACY_ENGINE
+                            ? fails_draws ? "random generator" : "out of memory"
+                        : fails_draws ? "generate error"
+                                      : "malloc failure";
 
-    for (unsigned long error; (error = ERR_get_error()) != 0;) {
+    for (unsigned long error; (error = ERR_get_error_line_data(NULL, NULL, &details, NULL)) != 0;) {
         const char *reason = ERR_reason_error_string(error);
 
-        if (reason != NULL && strstr(reason, cause) != NULL)
+        if (reason != NULL && strstr(reason, cause) != NULL &&
+            (serving == LEGACY_ENGINE || strncmp(details, "brisk: ", 7) == 0))
             return "explained";
         verdict = "refused";
     }

@@ -4,8 +4,8 @@
  *                           it freed for any 8 bytes of a secret. Prints, for each step and find:
  *                               searched ALGORITHM STEP SECRETS
  *                               found ALGORITHM STEP stack|own|host SITE WHAT
- *   residue SERVER stores   Stocks the stores, writing each draw from the DRBG to standard output.
- *                           Then closes that and waits, so that its memory can be searched. */
+ *   residue SERVER stores   Stocks the stores. Then closes standard output and waits, so that its
+ *                           memory can be searched. */
 #include "tests/soak/provider_steps.h"
 
 #include <err.h>
@@ -73,8 +73,8 @@ static void mark_key(const subject *of, EVP_PKEY *key)
     const span *parts = of->algorithm->public_parts;
     size_t size = sizeof bytes;
 
-    if (!get_private(key, bytes, &size)) { /* as with some of 3.5's hybrids */
-        REQUIRE(serving == STOCK);
+    if (!get_private(key, bytes, &size)) { /* as with 3.5's hybrids on NIST curves */
+        REQUIRE(serving == STOCK || strncmp(of->label, "SecP", 4) == 0);
         return;
     }
     mark_in_all_forms("private-key", bytes, size);
@@ -118,7 +118,7 @@ static const char *search(const uint8_t *bytes, size_t size)
 static subject *current;
 static step current_step;
 static result made;
-static _Alignas(16) uint8_t stack[STACK_BYTES];
+static uint8_t *stack; /* within the main one, or brisk would borrow another */
 
 static void run_current(void)
 {
@@ -129,9 +129,9 @@ static void run_on_own_stack(void)
 {
     static ucontext_t caller, callee;
 
-    memset(stack, 0, sizeof stack);
+    memset(stack, 0, STACK_BYTES);
     REQUIRE(getcontext(&callee) == 0);
-    callee.uc_stack = (stack_t){.ss_sp = stack, .ss_size = sizeof stack};
+    callee.uc_stack = (stack_t){.ss_sp = stack, .ss_size = STACK_BYTES};
     callee.uc_link = &caller;
     makecontext(&callee, run_current, 0);
     REQUIRE(swapcontext(&caller, &callee) == 0);
@@ -159,7 +159,7 @@ static void examine_step(void)
     result_clear(&made);
     ERR_clear_error();
 
-    report("stack", "-", search(stack, sizeof stack));
+    report("stack", "-", search(stack, STACK_BYTES));
     for (const block *freed = last; freed != before; freed = freed->older)
         if (freed->state == FREED)
             report(freed->is_brisks ? "own" : "host", freed->site,
@@ -184,36 +184,42 @@ static void examine_algorithm(const library *instance, const algorithm *kind)
     }
 }
 
-/* Each in a process of its own, which starts with no secrets. */
-static void examine_steps(const library *instance)
+/* In a process of its own, which starts with no secrets. */
+static void examine_in_child(const library *instance, const algorithm *kind)
 {
-    watch_draws(keep_draw);
-    for (const algorithm *kind = algorithms; kind->name != NULL; kind++) {
-        pid_t child = fork();
+    pid_t child = fork();
 
-        if (child == 0) {
-            examine_algorithm(instance, kind);
-            exit(0);
-        }
-        REQUIRE(status_of(child) == 0);
+    if (child == 0) {
+        _Alignas(16) uint8_t room[STACK_BYTES];
+
+        stack = room;
+        examine_algorithm(instance, kind);
+        exit(0);
     }
+    REQUIRE(status_of(child) == 0);
 }
 
-static int write_draw(uint8_t *bytes, size_t size)
+/* The algorithms that have a store come first. */
+enum { STORED_KINDS = 2 };
+
+static void examine_steps(const library *instance)
 {
-    return write(STDOUT_FILENO, bytes, size) == (ssize_t)size;
+    /* Watching the draws turns the stores off. */
+    for (size_t i = 0; i < STORED_KINDS; i++)
+        examine_in_child(instance, algorithms + i);
+    watch_draws(keep_draw);
+    for (const algorithm *kind = algorithms; kind->name != NULL; kind++)
+        examine_in_child(instance, kind);
 }
 
 static void stock_stores(const library *instance)
 {
-    subject *subjects[3];
+    for (size_t i = 0; i < STORED_KINDS; i++) {
+        subject *maker = subject_new(instance, algorithms + i);
 
-    for (size_t i = 0; i < 3; i++)
-        subjects[i] = subject_new(instance, algorithms + i);
-    watch_draws(write_draw);
-    for (size_t i = 0; i < 3; i++)
-        for (int count = 0; subjects[i] != NULL && count < 140; count++)
-            EVP_PKEY_free(new_key(subjects[i]));
+        for (int count = 0; count < 140; count++)
+            EVP_PKEY_free(new_key(maker));
+    }
     close(STDOUT_FILENO);
     (void)getchar();
 }
