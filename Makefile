@@ -9,6 +9,7 @@ make test         the tests for this machine; PYTEST_ARGS='-k word' picks some
 make test-cross   the kernels on AArch64, RISC-V, Cortex-M4 and big-endian PowerPC, under qemu
 make test-ct      the constant-time checks, for both compilers at each optimisation level
 make test-soak    failed allocations, threads, forks, and a million keys and handshakes
+make test-outside other projects' test suites, on stock OpenSSL and under brisk
 make prove        prove the field, point and lattice arithmetic; PROVE_ARGS='word' picks some
 make fuzz         each fuzzer for FUZZ_SECONDS; FUZZ_TARGET='name' picks some
 make coverage     line coverage of the provider, the ENGINE and the runtime

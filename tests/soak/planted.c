@@ -22,6 +22,7 @@ INTERPOSE(runtime_new);
 INTERPOSE(secret_free);
 
 static char planted[32];
+static atomic_bool is_past_self_test;
 
 /* At load, since nginx's workers have no environment. */
 __attribute__((constructor)) static void choose_fault(void)
@@ -86,12 +87,12 @@ unsigned wrapped_brisk_cpu_levels(void)
     return real_brisk_cpu_levels() | (is("assumed-avx2") ? 1U << BRISK_AVX2 : 0);
 }
 
-__attribute__((noinline)) static void leave_on_stack(const uint8_t secret[32])
+__attribute__((noinline)) static void leave_on_stack(const uint8_t private_key[32])
 {
     volatile uint8_t deep[8192];
 
     for (size_t i = 0; i < 32; i++)
-        deep[i] = secret[i];
+        deep[i] = private_key[i];
     (void)deep[0];
 }
 
@@ -107,6 +108,8 @@ bool wrapped_brisk_x25519(brisk_level level, uint8_t shared[32], const uint8_t p
         calls++;
     else if (is("rare-wrong-answer"))
         shared[0] ^= 1;
+    if (is("wrong-answer") && is_past_self_test)
+        shared[0] ^= 1;
     return ok || is("unchecked-share");
 }
 
@@ -118,6 +121,7 @@ void wrapped_runtime_count(runtime *instance, algorithm_id algorithm, operation_
     if (is("leak-on-use"))
         lost = calloc(1, 2048);
     (void)lost;
+    is_past_self_test = true;
     real_runtime_count(instance, algorithm, operation, level);
 }
 
