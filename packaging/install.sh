@@ -116,7 +116,7 @@ install_commands() {
 
 install_manual() {
     for page in man/*.[1-8]; do copy "$PREFIX/share/man/man${page##*.}" "$page"; done
-    copy "$manual" README.md CONTRIBUTING.md SECURITY.md LICENSE
+    copy "$manual" README.md CHANGELOG.md CONTRIBUTING.md SECURITY.md LICENSE
     copy "$manual/docs/images" docs/images/*
     copy "$manual/examples/cortex-m4" examples/cortex-m4/*.[ch] examples/cortex-m4/*.ld
     for page in docs/*.md; do
