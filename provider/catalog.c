@@ -44,6 +44,9 @@ void catalog_register_oids(const provider *self)
     /* The table belongs to the process, and 3.0 has no lock for it. */
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
+    /* The first look at that table reads the default configuration, which may load brisk again.
+     * So that look, for an OID that every host knows, is made outside the lock. */
+    self->host.create_object(self->host.handle, "2.5.4.3", "CN", "commonName");
     pthread_mutex_lock(&lock);
     EACH_ROW (row)
         if (row->kind == &key_management && row->type->file != NULL && !host_has(self, row) &&

@@ -106,6 +106,11 @@ def test_threads_may_load_brisk_at_once(name):
     assert {run_in(server, "load-at-once").returncode for _ in range(150)} == {0}
 
 
+def test_loading_brisk_may_set_off_another_load_of_it(host):
+    result = run_in(Server("provider", host), "own-context-first")
+    assert (result.returncode, result.stdout) == (0, "brisk:X25519\n"), result.stderr
+
+
 def test_a_program_that_is_not_position_independent_is_served():
     """conda-forge's libcrypto binds its own calls, so the program's stubs differ from them."""
     result = run_in(Server("provider", Host("3.5")), "names-allocator", "fixed-host-program")

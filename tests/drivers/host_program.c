@@ -221,6 +221,17 @@ static void load_at_once(void)
         REQUIRE(pthread_join(threads[i], NULL) == 0);
 }
 
+/* The default context reads the same configuration, in the midst of this. */
+static void own_context_first(void)
+{
+    OSSL_LIB_CTX *library = OSSL_LIB_CTX_new();
+
+    REQUIRE(OSSL_LIB_CTX_load_config(library, getenv("OPENSSL_CONF")));
+    REQUIRE(OSSL_PROVIDER_available(library, "brisk"));
+    use("X25519");
+    OSSL_LIB_CTX_free(library);
+}
+
 /* Where it is not position-independent, this gives the function a second address. */
 static void name_allocator(void)
 {
@@ -241,7 +252,7 @@ int main(int argc, char **argv)
         {"small-thread", small_thread}, {"small-coroutine", small_coroutine},
         {"late-free", late_free},       {"legacy", beside_legacy},
         {"load-at-once", load_at_once}, {"names-allocator", name_allocator},
-        {"stack-depths", stack_depths},
+        {"stack-depths", stack_depths}, {"own-context-first", own_context_first},
     };
 
     for (size_t i = 0; argc == 2 && i < sizeof modes / sizeof *modes; i++) {
