@@ -60,6 +60,8 @@ ENGINE := $(call objects,engine/*.c engine/openssl$(if $(NO_PROVIDERS),1,3)/*.c)
 # From 3.2 the ENGINE brings in the provider, so it carries one.
 ENGINE += $(if $(NO_PROVIDERS),,$(filter-out %/provider/module.o,$(PROVIDER)))
 $(PROVIDER) $(ENGINE): | have-openssl
+# Everything is bound at load, so a call need not pass through a stub.
+$(PROVIDER) $(RUNTIME): private COMPILE += -fno-plt
 
 # Writes standard input to the target only if it differs, so that nothing is rebuilt needlessly.
 UPDATE = cat >$@.new && { cmp -s $@.new $@ && rm $@.new || mv $@.new $@; }

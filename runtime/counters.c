@@ -95,6 +95,8 @@ bool counters_open(counters *out, const settings *chosen)
     const size_t page = (size_t)sysconf(_SC_PAGESIZE), line = CACHE_LINE / sizeof(counter);
 
     out->counted = DEFAULT_ALGORITHMS | chosen->algorithms;
+    for (algorithm_id id = 0; id < ALGORITHM_COUNT; id++)
+        out->ranks[id] = (uint8_t)__builtin_popcountll(out->counted & (ALGORITHM_BIT(id) - 1));
     size_t used = (size_t)__builtin_popcountll(out->counted) * OPERATION_COUNT * LEVELS;
     out->shard_length = (used + line - 1) / line * line;
     out->shard_count = ALL_SHARDS_BYTES / (out->shard_length * sizeof(counter));
@@ -125,7 +127,7 @@ void counters_close(counters *all)
 static counter *row_of(const counters *all, size_t shard, algorithm_id algorithm,
                        operation_id operation)
 {
-    size_t rank = (size_t)__builtin_popcountll(all->counted & (ALGORITHM_BIT(algorithm) - 1));
+    size_t rank = all->ranks[algorithm];
 
     return all->shards + shard * all->shard_length + (rank * OPERATION_COUNT + operation) * LEVELS;
 }

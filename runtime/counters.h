@@ -30,6 +30,7 @@ typedef struct {
     size_t mapping_size;
     algorithm_set counted;
     size_t shard_count, shard_length; /* the length in counters */
+    uint8_t ranks[ALGORITHM_COUNT];   /* of each among those that are counted */
     counter *shards, *gauges;
     thread_slots slots;
 } counters;

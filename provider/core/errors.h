@@ -31,10 +31,9 @@ typedef enum {
     REASON_DECRYPTION_FAILED = PROV_R_BAD_DECRYPT,
 } error_reason;
 
-__attribute__((format(printf, 6, 7))) void queue_error(const provider *reporter, const char *file,
-                                                       int line, const char *function,
-                                                       error_reason reason, const char *format,
-                                                       ...);
+__attribute__((cold, format(printf, 6, 7))) void
+queue_error(const provider *reporter, const char *file, int line, const char *function,
+            error_reason reason, const char *format, ...);
 
 static inline bool failed(void)
 {

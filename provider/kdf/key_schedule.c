@@ -2,24 +2,20 @@
 
 #include <string.h>
 
-static uint8_t *append(uint8_t *end, byte_view bytes)
-{
-    return bytes.size > 0 ? mempcpy(end, bytes.data, bytes.size) : end;
-}
-
 void schedule_expand(uint8_t *out, size_t size, const schedule_inputs *in)
 {
     /* HKDF's input: the block before, the HkdfLabel, and the block's number. */
     uint8_t input[MAX_DIGEST_BYTES + 4 + 3 * MAX_SCHEDULE_INPUT + 1];
+    _Static_assert(sizeof input <= MAX_HMAC_MESSAGE_BYTES, "HMAC takes it");
     const size_t block_size = in->digest->size;
     uint8_t *const label = input + block_size, *number = label;
 
     *number++ = (uint8_t)(size >> 8);
     *number++ = (uint8_t)size;
     *number++ = (uint8_t)(in->prefix.size + in->label.size);
-    number = append(append(number, in->prefix), in->label);
+    number = append_bytes(append_bytes(number, in->prefix), in->label);
     *number++ = (uint8_t)in->data.size;
-    number = append(number, in->data);
+    number = append_bytes(number, in->data);
 
     *number = 1;
     for (size_t done = 0; done < size; done += block_size, ++*number) {
@@ -37,13 +33,15 @@ void schedule_extract(uint8_t *out, const schedule_inputs *in)
     const size_t size = in->digest->size;
     uint8_t salt[MAX_DIGEST_BYTES] = {0};
 
+    if (in->salt.size == 0 && in->key.size == 0) {
+        memcpy(out, in->digest->zero_mac, size);
+        return;
+    }
     if (in->salt.size > 0) {
-        uint8_t no_transcript[MAX_DIGEST_BYTES];
         schedule_inputs derived = *in;
 
-        in->digest->hash(no_transcript, (byte_view){0}, (byte_view){0});
         derived.key = in->salt;
-        derived.data = (byte_view){no_transcript, size};
+        derived.data = (byte_view){in->digest->empty_hash, size};
         schedule_expand(salt, size, &derived);
     }
     hmac(in->digest, out, (byte_view){salt, size},

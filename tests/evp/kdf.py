@@ -56,6 +56,12 @@ def usual_requests():
         extraction = {"mode": EXTRACT, "digest": digest} | text | rng.choice([{}, key]) | salt
         yield f"extract {count}", derive(new_context(), size, extraction | data)
         count += 2
+    # Each place in a block at which the hash's padding can start.
+    for digest, length in itertools.product(DIGESTS, range(2, 131)):
+        strings = {"label": b"l" * (length // 2), "data": b"d" * (length - length // 2)}
+        expansion = {"mode": EXPAND, "digest": digest, "key": b"k", "prefix": b"p"} | strings
+        yield f"expand {count}", derive(new_context(), 16, expansion)
+        count += 1
     assert served() in {0, count}
 
 
