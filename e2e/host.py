@@ -45,7 +45,7 @@ class Host:
         return module == Module.PROVIDER or (module == Module.ENGINE and self.version >= (3, 2))
 
     def serves_x25519(self, module: Module) -> bool:
-        """Whether brisk does so when the module is loaded. Early releases deny that to an ENGINE."""
+        """Whether brisk does so when the module is loaded. On early releases the ENGINE cannot."""
         numbers = tuple(map(int, re.findall(r"\d+", self.release)[:3]))
         is_early = (3, 0) <= numbers < (3, 0, 10) or (3, 1) <= numbers < (3, 1, 2)
         return module == Module.PROVIDER or (module == Module.ENGINE and not is_early)

@@ -93,7 +93,7 @@ def schedule_operations(seed):
 
     return [
         request
-        for digest in (b"SHA256", b"SHA384", b"SM3")
+        for digest in (b"SHA256\0", b"SHA384\0", b"SM3\0")
         for request in (
             *(("hmac", digest, secret(size), secret(150)) for size in (32, 200)),
             *(

@@ -170,7 +170,7 @@ PUBLIC_DIVISIONS = {"brisk_scalar_as_fraction"}  # Ed25519's verification
 
 @pytest.mark.parametrize("compiler", COMPILERS)
 def test_no_division_in_code_that_handles_secrets(compiler):
-    names = "libbrisk.a", "obj/provider/hmac.o", "obj/provider/key_schedule.o"
+    names = "libbrisk.a", "obj/provider/kdf/hmac.o", "obj/provider/kdf/key_schedule.o"
     files = [built(name, compiler) for name in names]
     assert machine_code.variable_time_functions(*files) == PUBLIC_DIVISIONS
 

@@ -74,8 +74,11 @@ void key_hold(key **holder, key *self)
 
 static bool start_private(key *self)
 {
-    if (self->type->expanded_size > 0 && (self->expanded = expansion_allocate(self)) == NULL)
-        return false;
+    if (self->type->expanded_size > 0) {
+        self->expanded = expansion_allocate(self);
+        if (self->expanded == NULL)
+            return false;
+    }
     return secret_allocate(self->provider, &self->secret, self->type->secret_size);
 }
 

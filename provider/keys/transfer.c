@@ -52,7 +52,8 @@ static bool set_parts(const provider *reporter, key *self, key_parts parts)
 
 #define UNCOMPRESSED OSSL_PKEY_EC_POINT_CONVERSION_FORMAT_UNCOMPRESSED
 
-enum { PUBLIC_PART, PRIVATE_PART, SEED_PART, CURVE_PART = SEED_PART };
+enum { PUBLIC_PART, PRIVATE_PART, SEED_PART };
+enum { CURVE_PART = SEED_PART };
 
 static bool import_on_curve(const provider *reporter, key *self, int selection,
                             const OSSL_PARAM params[])

@@ -162,8 +162,10 @@ static pid_t forked;
 /* A refill asks for whole keys' worth, and the host's seeding for another size. */
 __attribute__((visibility("default"))) int getentropy(void *buffer, size_t length)
 {
-    if (draws_until_fork > 0 && length % 32 == 0 && --draws_until_fork == 0)
-        forked = fork();
+    if (draws_until_fork > 0 && length % 32 == 0) {
+        if (--draws_until_fork == 0)
+            forked = fork();
+    }
     return getrandom(buffer, length, 0) == (ssize_t)length ? 0 : -1;
 }
 

@@ -1,4 +1,5 @@
-/* The provider's own arithmetic on secrets. The first argument of each operation names a digest. */
+/* The provider's own arithmetic on secrets. The first argument of each operation names a digest,
+ * with its terminator. */
 #include "provider/kdf/key_schedule.h"
 #include "tests/drivers/requests.h"
 
@@ -10,7 +11,7 @@ static byte_view view_of(argument in)
 /* The second argument is the key. */
 static schedule_inputs inputs_of(const request *asked)
 {
-    return (schedule_inputs){.digest = direct_digest_named(view_of(asked->in[0])),
+    return (schedule_inputs){.digest = direct_digest_named((const char *)asked->in[0].data),
                              .key = view_of(asked->in[1]),
                              .prefix = {(const uint8_t *)"tls13 ", 6},
                              .label = {(const uint8_t *)"derived", 7}};
