@@ -21,6 +21,7 @@ static ERR_STRING_DATA strings[] = {
     {REASON_DIGEST_NOT_ALLOWED, "invalid digest"},
     {REASON_HOST_FAILED, "the host's own code failed"},
     {REASON_ONE_SHOT_ONLY, "Ed25519 takes a message whole"},
+    {REASON_BLIND_TO_PARAMETERS, "an engine cannot see which kind of Ed25519 is asked for"},
     {0, NULL},
 };
 

@@ -17,6 +17,7 @@ typedef enum {
     REASON_DIGEST_NOT_ALLOWED = 109,
     REASON_HOST_FAILED = 111,
     REASON_ONE_SHOT_ONLY = 112,
+    REASON_BLIND_TO_PARAMETERS = 113,
 } error_reason;
 
 void errors_open(void);

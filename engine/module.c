@@ -4,6 +4,7 @@
 
 #include "engine/commands.h"
 #include "engine/errors.h"
+#include "engine/host.h"
 #include "engine/instance.h"
 #include "engine/keypair.h"
 #include "engine/operations.h"
@@ -30,14 +31,18 @@ static int list_offered(const int **list)
 }
 
 /* `-engine` makes some commands ask for any algorithm, so the host's own method is the answer for
- * the others. */
+ * the others. From 3.2 that would sign on the Edwards curves without their parameters. */
 static int select_method(ENGINE *engine ossl_unused, EVP_PKEY_METHOD **method, const int **list,
                          int nid)
 {
     if (method == NULL)
         return list_offered(list);
-    *method =
-        is_offered(nid) ? methods[algorithm_of(nid)] : (EVP_PKEY_METHOD *)EVP_PKEY_meth_find(nid);
+    if (is_offered(nid))
+        *method = methods[algorithm_of(nid)];
+    else if ((nid == NID_ED25519 || nid == NID_ED448) && !host_lets_engine_serve(ALGORITHM_ED25519))
+        *method = nid == NID_ED25519 ? methods[ALGORITHM_ED25519] : NULL;
+    else
+        *method = (EVP_PKEY_METHOD *)EVP_PKEY_meth_find(nid);
     return *method != NULL;
 }
 

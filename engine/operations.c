@@ -46,8 +46,10 @@ static int derive(EVP_PKEY_CTX *context, unsigned char *secret, size_t *size)
     bool ok = keypair_read_private(NID_X25519, EVP_PKEY_CTX_get0_pkey(context), private_key) &&
               keypair_read_public(NID_X25519, EVP_PKEY_CTX_get0_peerkey(context), peer);
 
+    /* 1.1.1 does not read the size, so its callers may leave that at 0. */
     if (ok && secret != NULL)
-        ok = has_room("shared secret", *size, KEY_BYTES) &&
+        ok = ((OPENSSL_VERSION_NUMBER < 0x30000000 && *size == 0) ||
+              has_room("shared secret", *size, KEY_BYTES)) &&
              instance_run(run_exchange, &(exchange){secret, private_key, peer});
     OPENSSL_cleanse(private_key, sizeof private_key);
     if (ok)
@@ -130,6 +132,21 @@ static int verify(EVP_MD_CTX *context, const unsigned char *signature, size_t si
                         &(signing){key_of(context), (uint8_t *)signature, message, message_size});
 }
 
+static int refuse_verification(EVP_MD_CTX *context ossl_unused,
+                               const unsigned char *signature ossl_unused, size_t size ossl_unused,
+                               const unsigned char *message ossl_unused,
+                               size_t message_size ossl_unused)
+{
+    return FAIL(BLIND_TO_PARAMETERS, "do not name the engine for Ed25519");
+}
+
+/* NOLINTNEXTLINE(readability-non-const-parameter): OpenSSL's type */
+static int refuse_signing(EVP_MD_CTX *context, unsigned char *signature, size_t *size ossl_unused,
+                          const unsigned char *message, size_t message_size)
+{
+    return refuse_verification(context, signature, 0, message, message_size);
+}
+
 EVP_PKEY_METHOD *operations_new_method(int nid)
 {
     EVP_PKEY_METHOD *method =
@@ -137,6 +154,12 @@ EVP_PKEY_METHOD *operations_new_method(int nid)
 
     if (method == NULL)
         return NULL;
+    if (nid == NID_ED25519 && !host_lets_engine_serve(ALGORITHM_ED25519)) {
+        EVP_PKEY_meth_copy(method, EVP_PKEY_meth_find(nid));
+        EVP_PKEY_meth_set_digestsign(method, refuse_signing);
+        EVP_PKEY_meth_set_digestverify(method, refuse_verification);
+        return method;
+    }
     if (nid == NID_X25519) {
         EVP_PKEY_meth_set_keygen(method, NULL, generate_x25519);
         EVP_PKEY_meth_set_ctrl(method, control_x25519, NULL);

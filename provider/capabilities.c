@@ -161,8 +161,8 @@ int get_capabilities(void *provctx, const char *capability, OSSL_CALLBACK *cb, v
                    false};
     if (to.all == NULL)
         return 0;
-    if (to.all->default_provider != NULL)
-        (void)OSSL_PROVIDER_get_capabilities(to.all->default_provider, capability, relay, &to);
+    if (default_provider(provctx) != NULL)
+        (void)OSSL_PROVIDER_get_capabilities(default_provider(provctx), capability, relay, &to);
 
     for (const service *next;
          !to.has_failed && (next = next_key_management(to.all, &slot)) != NULL;) {

@@ -47,7 +47,8 @@ static bool open_parts(provider *self, config_reader *engine_config)
 {
     runtime_host openssl = provider_as_runtime_host(self);
 
-    if (engine_config != NULL)
+    self->is_from_engine = engine_config != NULL;
+    if (self->is_from_engine)
         openssl.read_config = engine_config;
     self->runtime = runtime_new(openssl);
     if (self->runtime == NULL)
@@ -55,7 +56,7 @@ static bool open_parts(provider *self, config_reader *engine_config)
     /* A foreign host's generator and secure heap are out of our reach, so it does better itself. */
     if (self->host.is_foreign)
         catalog_withdraw(self, true);
-    if (engine_config != NULL)
+    if (self->is_from_engine)
         catalog_withdraw(self, false);
     self->key_commons = key_commons_new(self);
     return self->key_commons != NULL && status_open(self);

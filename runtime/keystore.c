@@ -136,7 +136,7 @@ static keystore_outcome refill(const keystore *store, struct shelf *shelf,
 static bool is_same_state(const generator_state *a, const generator_state *b)
 {
     return a->identity == b->identity && a->reseeds == b->reseeds &&
-           a->parent_reseeds == b->parent_reseeds;
+           a->parent_reseeds == b->parent_reseeds && a->process == b->process;
 }
 
 static keystore_outcome take_locked(const keystore *store, struct shelf *shelf,

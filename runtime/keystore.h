@@ -15,6 +15,7 @@ enum { KEYSTORE_MAX_AGE_MS = 2000 };
 typedef struct {
     const void *identity;
     unsigned reseeds, parent_reseeds;
+    int process; /* a generator reseeds at its first draw under another process ID */
 } generator_state;
 
 typedef struct {

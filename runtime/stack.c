@@ -49,17 +49,22 @@ static void *ask_for_bottom(void *unknown)
     return bottom;
 }
 
+static bool is_in_main_stack(uintptr_t address)
+{
+    return address > main_bottom && address < main_top;
+}
+
 bool stack_is_roomy(void)
 {
     const uintptr_t here = (uintptr_t)__builtin_frame_address(0);
+    /* Another thread's descriptor lies just above its stack, which may be part of the main one. */
+    const uintptr_t top = (uintptr_t)pthread_self();
 
-    if (here > main_bottom && here < main_top)
+    if (is_in_main_stack(here) && !is_in_main_stack(top))
         return here - main_bottom >= ROOMY_BYTES;
     if (!has_key)
         return false;
 
-    /* A thread's descriptor lies just above its stack. */
-    const uintptr_t top = (uintptr_t)pthread_self();
     void *bottom = pthread_getspecific(own_bottom);
 
     if (bottom == NULL) {

@@ -52,6 +52,7 @@ SCENARIOS = {
     "forwarding.loose_ciphertexts": ((3, 0), "sm2.decrypt"),
     "forwarding.encodings": ((3, 0), "sm2.keygen"),
     "forwarding.unknown_parameters": ((3, 0), "ed25519.keygen"),
+    "forwarding.property_queries": ((3, 0), None),
     "forwarding.lists_of_parameters": ((3, 0), None),
     "forwarding.entry_points": ((3, 5), "ml-dsa-44.keygen"),
     "forwarding.symmetric_keys": ((3, 6), "x25519.derive"),
@@ -164,12 +165,11 @@ def test_every_name_of_the_host_is_offered(host):
     post_quantum = ours(
         offered_names(Host("3.6").stock, "default"), r"ML-(KEM|DSA)-\d+|(X25519|SecP.*)MLKEM\d+"
     )
-    dhkem = {offer for offer in classical if offer[0] == "kem-algorithms"}
     sm2 = ours(offered_names(Host("4.0").stock, "default"), "SM2|curveSM2.*")
     exchange = ("key-exchange-algorithms", frozenset({"curveSM2"}))  # the host's is plain ECDH
     if host.version < (3, 2):
         brisk.remove(("kem-algorithms", frozenset({"curveSM2"})))
-    assert brisk == classical - dhkem | post_quantum | sm2 | {exchange}
+    assert brisk == classical | post_quantum | sm2 | {exchange}
 
 
 def test_the_documented_differences(host):

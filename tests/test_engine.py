@@ -88,12 +88,13 @@ def test_bad_input_is_named(host):
 @each_engine_host
 @pytest.mark.parametrize("how", ["all", "operations", "named"])
 def test_keys_from_before_the_engine(host, how):
+    if (host, how) == (NEW, "named"):
+        pytest.skip("from 3.2 a context that names the ENGINE cannot sign")
     stock = run_engine_scenario(host, host.stock, "mixed_keys", None)
     loadable = OpenSSL(prefix=host.prefix, variables=by_id(host))
     brisk = run_engine_scenario(host, loadable, "mixed_keys", how)
     assert_same_as_stock(stock, brisk)
-    if (host, how) != (NEW, "named"):  # OpenSSL asks no provider for a context that names an ENGINE
-        assert (brisk.counters["x25519.derive"], brisk.counters["ed25519.sign"]) == (2, 1)
+    assert (brisk.counters["x25519.derive"], brisk.counters["ed25519.sign"]) == (2, 1)
 
 
 @on_hosts(SYSTEM, NEW)
@@ -119,6 +120,16 @@ def test_from_3_2_the_provider_serves_as_stock_does(host, scenario):
         run_scenario(host, o, f"curve25519.{scenario}") for o in (host.stock, host.engine())
     )
     assert_same_as_stock(stock, brisk)
+
+
+@on_hosts(Host("3.2"), NEW)
+def test_from_3_2_a_caller_that_names_the_engine_gets_no_ed25519_signature(host, tmp_path):
+    openssl, key = host.engine(), tmp_path / "key"
+    openssl.run("genpkey", "-engine", "brisk", "-algorithm", "ED25519", "-out", key)
+    signing = "pkeyutl", "-sign", "-rawin", "-inkey", key, "-in", key, "-out", tmp_path / "out"
+    openssl.run(*signing, "-engine", "brisk")
+    with pytest.raises(RunError, match="which kind of Ed25519"):
+        openssl.run(*signing, "-engine", "brisk", "-engine_impl")
 
 
 @on_hosts(Host("3.2"), NEW)

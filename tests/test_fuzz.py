@@ -22,13 +22,17 @@ FAULTS = {
         "avx2 differs",
     ),
     "calls": (
-        "provider/kdf/family.c",
-        "&& size == in.digest->size",
-        "&& size <= in.digest->size",
+        "provider/core/params.c",
+        "value <= usual->most;",
+        "value <= usual->most + (usual->most == 32);",
         "overflow|differs",
     ),
-    # It accepts what the host refuses.
-    "calls-3.0": ("provider/kdf/family.c", " || size == 0 ", " ", "differs"),
+    "calls-3.0": (
+        "provider/core/params.c",
+        "value >= usual->least",
+        "value + (usual->least == 32) >= usual->least",
+        "overflow|differs",
+    ),
     "engine": (
         "engine/operations.c",
         "size == SIGNATURE_BYTES",

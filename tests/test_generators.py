@@ -25,6 +25,18 @@ def test_nothing_is_made_ahead_from_a_programs_own_generator(host, module):
     assert set(outcomes.values()) == {True}, outcomes
 
 
+@EACH_MODULE
+def test_a_key_comes_from_the_generator_of_its_own_library_context(host, module):
+    run = run_scenario(host, getattr(host, module)(), "generator.other_library_context")
+    assert run.outcomes == {"made": False}
+
+
+def test_encapsulation_draws_from_the_public_generator(host):
+    if host.version < (3, 1):
+        pytest.skip("a program cannot replace the DRBG")
+    assert run_scenario(host, host.brisk(), "generator.public_generator").outcomes["repeats"]
+
+
 def test_a_drbg_of_the_programs_own_gives_stocks_keys(host):
     if host.version < (3, 1):
         pytest.skip("a program cannot replace the DRBG")

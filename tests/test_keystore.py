@@ -52,7 +52,7 @@ def test_a_failed_refill_leaves_nothing():
     ]
 
 
-@pytest.mark.parametrize("change", ["reseed", "reseed-parent", "replace"])
+@pytest.mark.parametrize("change", ["reseed", "reseed-parent", "new-process", "replace"])
 def test_no_pair_outlives_the_state_of_its_generator(change):
     *_, before, taken, after = run(128, *["take"] * 9, "held", change, "take", "held")
     assert (before[1], after[1]) == (6, 0)

@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 from tests.builds import SYSTEM, Host
-from tests.scenarios import run_scenario
+from tests.scenarios import assert_same_as_stock, run_scenario
 from tests.soak.servers import ENGINE, OLD_ENGINE, Server
 from tests.tls import output_of
 
@@ -21,13 +21,15 @@ def test_keys_take_the_secure_heap_where_stocks_do_and_no_more_of_it(host):
     stock, brisk = (run.outcomes for run in on_stock_and_brisk(host, "secure_heap"))
     assert any(stock.values())
     for label, used in brisk.items():
-        if (host.name, label) == ("3.0.2", ("SM2", "copied")):
-            assert used  # where that host lets the secret out of the secure heap
-        elif label in stock:
+        if label in stock:
             assert used <= stock[label], label
             assert bool(used) == bool(stock[label]), label
         elif not label[0].startswith("SecP"):  # whose NIST half the host holds
             assert used == 0, label
+
+
+def test_an_empty_or_full_secure_heap_is_as_with_stock(host):
+    assert_same_as_stock(*on_stock_and_brisk(host, "secure_heap_at_its_limits"))
 
 
 def test_with_a_secure_heap_no_private_key_lies_in_ordinary_memory(host):
@@ -66,7 +68,7 @@ def run_in(server, mode, program="host-program"):
     )
 
 
-@pytest.mark.parametrize("mode", ["small-thread", "small-coroutine"])
+@pytest.mark.parametrize("mode", ["small-thread", "carved-thread", "small-coroutine"])
 def test_everything_works_on_a_stack_of_16_kib(host, level, mode):
     result = run_in(Server("provider", host, variables={"BRISK_BACKEND": level}), mode)
     assert result.returncode == 0, result.stderr
@@ -109,6 +111,11 @@ def test_threads_may_load_brisk_at_once(name):
 def test_loading_brisk_may_set_off_another_load_of_it(host):
     result = run_in(Server("provider", host), "own-context-first")
     assert (result.returncode, result.stdout) == (0, "brisk:X25519\n"), result.stderr
+
+
+def test_a_default_provider_that_comes_late_is_the_one_to_forward_to(host):
+    result = run_in(Server("provider", host), "late-default")
+    assert (result.returncode, result.stdout) == (0, "no generator, no key\n"), result.stderr
 
 
 def test_a_program_that_is_not_position_independent_is_served():

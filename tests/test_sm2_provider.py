@@ -41,8 +41,10 @@ def sample(name):
 
 def test_published_keys_and_certificates(host, tmp_path):
     stock, brisk = host.stock, host.brisk()
-    labelled_ec = [] if host.name == "3.0.2" else ["sm2_begin_ec"]  # which 3.0.2 cannot read
-    for name in "server_sign", "client_enc", "sm2_begin_sm2", *labelled_ec:
+    older_files = (
+        [] if host.name == "3.0.2" else ["sm2_begin_ec", "sm2_begin_sm2"]
+    )  # it reads neither
+    for name in "server_sign", "client_enc", *older_files:
         reading = "pkey", "-in", sample(f"{name}.key"), "-text", "-check"
         assert brisk.run(*reading) == stock.run(*reading)
 

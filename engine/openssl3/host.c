@@ -3,7 +3,10 @@
  * provider's decoders would take it for a struct of their own. */
 #include "engine/host.h"
 
+#include <string.h>
+
 #include <openssl/core_names.h>
+#include <openssl/provider.h>
 
 #include "engine/errors.h"
 #include "engine/keypair.h"
@@ -55,17 +58,25 @@ static bool import(int nid, EVP_PKEY_CTX *hosts, EVP_PKEY *key)
     return ok;
 }
 
-/* The host puts a key in the secure heap only if it made the key itself. */
+/* Not if it is meant for a token, for the secure heap, or to come from the generator of another
+ * library context than the default one. */
+static bool may_make_key(EVP_PKEY_CTX *context, const EVP_PKEY_CTX *hosts)
+{
+    const char *maker = OSSL_PROVIDER_get0_name(EVP_PKEY_CTX_get0_provider(hosts));
+
+    return (strcmp(maker, "default") == 0 || strcmp(maker, "brisk") == 0) &&
+           !CRYPTO_secure_malloc_initialized() && EVP_PKEY_CTX_get0_libctx(context) == NULL;
+}
+
 bool host_generate(int nid, EVP_PKEY_CTX *context, EVP_PKEY *key)
 {
     /* By OID, since a name would lead back to this ENGINE. */
     EVP_PKEY_CTX *hosts = EVP_PKEY_CTX_new_from_name(
         EVP_PKEY_CTX_get0_libctx(context), nid == NID_X25519 ? "1.3.101.110" : "1.3.101.112",
         EVP_PKEY_CTX_get0_propq(context));
-    bool ok = hosts != NULL &&
-              (CRYPTO_secure_malloc_initialized()
-                   ? EVP_PKEY_keygen_init(hosts) > 0 && EVP_PKEY_generate(hosts, &key) > 0
-                   : import(nid, hosts, key));
+    bool ok = hosts != NULL && EVP_PKEY_keygen_init(hosts) > 0 &&
+              (may_make_key(context, hosts) ? import(nid, hosts, key)
+                                            : EVP_PKEY_generate(hosts, &key) > 0);
 
     EVP_PKEY_CTX_free(hosts);
     return ok || FAIL(HOST_FAILED, "no %s key was made", OBJ_nid2sn(nid));
@@ -76,6 +87,11 @@ bool host_generate(int nid, EVP_PKEY_CTX *context, EVP_PKEY *key)
 static int make_blank_x25519(EVP_PKEY_CTX *context ossl_unused, EVP_PKEY *key)
 {
     return EVP_PKEY_set_type(key, NID_X25519);
+}
+
+static int make_blank_ed25519(EVP_PKEY_CTX *context ossl_unused, EVP_PKEY *key)
+{
+    return EVP_PKEY_set_type(key, NID_ED25519);
 }
 
 static int check_pair(EVP_PKEY *key)
@@ -111,6 +127,7 @@ void host_extend_method(int nid, EVP_PKEY_METHOD *method)
         EVP_PKEY_meth_set_paramgen(method, NULL, make_blank_x25519);
     } else {
         signing_extend_method(method);
+        EVP_PKEY_meth_set_paramgen(method, NULL, make_blank_ed25519);
     }
     EVP_PKEY_meth_set_check(method, check_pair);
     EVP_PKEY_meth_set_public_check(method, check_public);

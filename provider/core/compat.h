@@ -11,6 +11,11 @@
 #define OSSL_SIGNATURE_PARAM_INSTANCE "instance"
 #define OSSL_SIGNATURE_PARAM_CONTEXT_STRING "context-string"
 #define OSSL_KEM_PARAM_IKME "ikme"
+#define OSSL_FUNC_KEM_AUTH_ENCAPSULATE_INIT 12
+#define OSSL_FUNC_KEM_AUTH_DECAPSULATE_INIT 13
+typedef int OSSL_FUNC_kem_auth_encapsulate_init_fn(void *context, void *key, void *sender,
+                                                   const OSSL_PARAM params[]);
+typedef OSSL_FUNC_kem_auth_encapsulate_init_fn OSSL_FUNC_kem_auth_decapsulate_init_fn;
 #endif
 
 /* 3.4 */

@@ -2,6 +2,8 @@
 
 #include "provider/core/generator.h"
 
+#include <unistd.h>
+
 #include <openssl/evp.h>
 #include <openssl/provider.h>
 #include <openssl/rand.h>
@@ -52,6 +54,7 @@ bool read_generator_state(OSSL_LIB_CTX *library, generator_state *out)
 
     EVP_RAND_CTX *thread = RAND_get0_private(library);
     out->identity = thread;
+    out->process = getpid();
     if (thread == NULL || !EVP_RAND_CTX_get_params(thread, of_thread) ||
         !OSSL_PARAM_modified(of_thread) || requests != THREAD_DRBG_REQUESTS ||
         state != EVP_RAND_STATE_READY)

@@ -44,6 +44,8 @@ static bool has_usual_form(const provider *reporter, const usual_param *usual,
 {
     bool has_type = param->data != NULL && param->data_type == usual->type;
 
+    if (usual->type == ANY_FORM)
+        return true;
     if (usual->type == OSSL_PARAM_INTEGER)
         return ((has_type ||
                  (param->data != NULL && param->data_type == OSSL_PARAM_UNSIGNED_INTEGER)) &&

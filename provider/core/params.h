@@ -14,10 +14,11 @@ typedef struct {
     const char *text;   /* if not NULL, the one value that text may have, in any letter case */
 } usual_param;
 
-enum { BIG_NUMBER = OSSL_PARAM_UNSIGNED_INTEGER, MAX_USUAL_PARAMS = 12 };
+enum { ANY_FORM = 0, BIG_NUMBER = OSSL_PARAM_UNSIGNED_INTEGER, MAX_USUAL_PARAMS = 12 };
 
 #define USUAL_BYTES(name, least, most) {name, OSSL_PARAM_OCTET_STRING, least, most, NULL}
 #define USUAL_NUMBER(name, least, most) {name, OSSL_PARAM_INTEGER, least, most, NULL}
+#define USUAL_IGNORED(name) {name, ANY_FORM, 0, 0, NULL}
 #define USUAL_TEXT(name, value) {name, OSSL_PARAM_UTF8_STRING, 0, SIZE_MAX, value}
 
 /* Sets given[i], which starts as NULL, to the parameter that list[i] describes. False if one has

@@ -17,19 +17,32 @@ void *provider_alloc(const provider *self, size_t size)
     return memory;
 }
 
+typedef int generator(OSSL_LIB_CTX *library, unsigned char *out, size_t size, unsigned strength);
+
 /* A foreign host's generator is out of reach, and ours would miss the program's reseeds. The
  * kernel's needs none. Nothing is made ahead there, so a draw is within its 256 bytes. */
-static bool draw(const host *openssl, uint8_t *out, size_t size, unsigned strength)
+static bool draw(const host *openssl, generator *from, uint8_t *out, size_t size, unsigned strength)
 {
     return openssl->is_foreign ? getentropy(out, size) == 0
-                               : RAND_priv_bytes_ex(openssl->library, out, size, strength) > 0;
+                               : from(openssl->library, out, size, strength) > 0;
+}
+
+static bool draw_or_fail(const provider *self, generator *from, uint8_t *out, size_t size,
+                         unsigned strength)
+{
+    return draw(&self->host, from, out, size, strength) ||
+           FAIL(self, NO_RANDOMNESS, "the random generator gave no %zu bytes of strength %u", size,
+                strength);
 }
 
 bool provider_random(const provider *self, uint8_t *out, size_t size, unsigned strength)
 {
-    return draw(&self->host, out, size, strength) ||
-           FAIL(self, NO_RANDOMNESS, "the random generator gave no %zu bytes of strength %u", size,
-                strength);
+    return draw_or_fail(self, RAND_priv_bytes_ex, out, size, strength);
+}
+
+bool provider_public_random(const provider *self, uint8_t *out, size_t size, unsigned strength)
+{
+    return draw_or_fail(self, RAND_bytes_ex, out, size, strength);
 }
 
 bool provider_level(const provider *self, algorithm_id algorithm, brisk_level *level)
@@ -83,7 +96,7 @@ static const char *read_config(void *context, const char *key)
 
 static bool draw_for_keypairs(void *context, uint8_t *out, size_t size)
 {
-    return draw(context, out, size, 0);
+    return draw(context, RAND_priv_bytes_ex, out, size, 0);
 }
 
 static bool read_generator(void *context, generator_state *out)

@@ -8,6 +8,7 @@
 
 struct provider {
     host host;
+    bool is_from_engine; /* the ENGINE brought it in */
     runtime *runtime;
     struct services *_Atomic services; /* NULL until the host first asks what there is */
     struct key_commons *key_commons;
@@ -27,6 +28,9 @@ void *provider_alloc(const provider *self, size_t size);
 
 /* Randomness fit for private keys, from a generator of at least `strength` bits. */
 bool provider_random(const provider *self, uint8_t *out, size_t size, unsigned strength);
+
+/* The same from the public generator, which the host uses for encapsulation. */
+bool provider_public_random(const provider *self, uint8_t *out, size_t size, unsigned strength);
 
 bool provider_level(const provider *self, algorithm_id algorithm, brisk_level *level);
 

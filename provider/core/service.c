@@ -30,18 +30,56 @@ static int note_if_default(OSSL_PROVIDER *candidate, void *found)
 }
 
 /* A context keeps each provider that it ever loaded until it is freed, so this takes no reference.
- * One without the default provider is given a private one to forward to. */
-static bool find_default_provider(services *all, const host *openssl)
+ */
+static bool find_default(OSSL_LIB_CTX *library, OSSL_PROVIDER **found)
 {
-    all->library = openssl->library;
-    if (!OSSL_PROVIDER_do_all(all->library, note_if_default, (void *)&all->default_provider))
+    return OSSL_PROVIDER_do_all(library, note_if_default, (void *)found);
+}
+
+static bool find_default_provider(services *all, const provider *owner)
+{
+    OSSL_PROVIDER *hosts = NULL;
+
+    if (!find_default(owner->host.library, &hosts))
         return false;
-    if (all->default_provider != NULL || openssl->is_foreign)
+    all->hosts_default = hosts;
+    if (hosts != NULL || owner->host.is_foreign || owner->is_from_engine)
         return true;
-    all->library = all->own_library = OSSL_LIB_CTX_new();
-    return all->library != NULL &&
-           OSSL_PROVIDER_do_all(all->library, note_if_default, (void *)&all->default_provider) &&
-           all->default_provider != NULL;
+    all->own_library = OSSL_LIB_CTX_new();
+    return all->own_library != NULL && find_default(all->own_library, &all->own_default) &&
+           all->own_default != NULL;
+}
+
+static OSSL_PROVIDER *best_default(const services *all)
+{
+    OSSL_PROVIDER *hosts = all->hosts_default;
+
+    return hosts != NULL ? hosts : all->own_default;
+}
+
+OSSL_PROVIDER *default_provider(const provider *owner)
+{
+    services *all = owner->services;
+    OSSL_PROVIDER *late = NULL;
+
+    if (all->hosts_default == NULL && all->own_default != NULL &&
+        find_default(owner->host.library, &late) && late != NULL)
+        all->hosts_default = late;
+    return best_default(all);
+}
+
+OSSL_LIB_CTX *default_providers_library(const provider *owner)
+{
+    const services *all = owner->services;
+
+    return all->own_default != NULL && default_provider(owner) == all->own_default
+               ? all->own_library
+               : owner->host.library;
+}
+
+void *host_context(const service *self)
+{
+    return OSSL_PROVIDER_get0_provider_ctx(default_provider(self->provider));
 }
 
 /* The next of the host's algorithms after `previous`, which may be NULL, that has the first of
@@ -54,8 +92,8 @@ static const OSSL_ALGORITHM *find_hosts(const services *all, int operation, cons
     int no_cache;
 
     /* The default provider's lists are static, so they need no "unquery". */
-    if (previous == NULL && all->default_provider != NULL)
-        next = OSSL_PROVIDER_query_operation(all->default_provider, operation, &no_cache);
+    if (previous == NULL && best_default(all) != NULL)
+        next = OSSL_PROVIDER_query_operation(best_default(all), operation, &no_cache);
     for (; next != NULL && next->algorithm_names != NULL; next++)
         if (names_include(next->algorithm_names, name) &&
             (format == NULL || strstr(next->property_definition, format) != NULL))
@@ -131,7 +169,6 @@ static bool add(services *all, const provider *owner, const offer *row, const OS
     all->all = made;
     if (hosts != NULL) {
         made->hosts = hosts->implementation;
-        made->host_context = OSSL_PROVIDER_get0_provider_ctx(all->default_provider);
         format = format != NULL ? strstr(hosts->property_definition, format) : NULL;
     }
     made->is_alone = hosts == NULL ||
@@ -172,8 +209,11 @@ static bool bind_row(services *all, const provider *owner, const offer *row)
 services *services_new(const provider *owner, const offer *const tables[])
 {
     services *all = provider_alloc(owner, sizeof *all);
-    bool ok = all != NULL && find_default_provider(all, &owner->host);
+    bool ok = all != NULL && find_default_provider(all, owner);
 
+    /* Nobody asked for this provider, so it only stands in for the default one. */
+    if (ok && owner->is_from_engine && all->hosts_default == NULL)
+        return all;
     for (size_t i = 0; ok && tables[i] != NULL; i++)
         for (const offer *row = tables[i]; ok && row->kind != NULL; row++)
             ok = bind_row(all, owner, row);

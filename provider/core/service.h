@@ -67,7 +67,6 @@ struct service {
     const provider *provider;
     const offer *row;
     const OSSL_DISPATCH *hosts; /* NULL where the host lacks the algorithm */
-    void *host_context;         /* the default provider's */
     bool is_alone;              /* the host lacks it, or what it gains, and so cannot take over */
     bool is_hosts_own;          /* the host has it under this very name */
     char properties[96];
@@ -76,9 +75,9 @@ struct service {
 };
 
 typedef struct services {
-    OSSL_LIB_CTX *library;     /* the one that has `default_provider` */
-    OSSL_LIB_CTX *own_library; /* the same, if the host's has none; else NULL */
-    OSSL_PROVIDER *default_provider;
+    OSSL_PROVIDER *_Atomic hosts_default; /* NULL until the host's library context has one */
+    OSSL_LIB_CTX *own_library;            /* for a private one to forward to meanwhile, or NULL */
+    OSSL_PROVIDER *own_default;
     service *all;
     /* By operation. */
     OSSL_ALGORITHM *offers[OSSL_OP__HIGHEST + 1];
@@ -89,6 +88,14 @@ typedef struct services {
  * call for. The host must have finished loading its providers. NULL if memory ran out. */
 services *services_new(const provider *owner, const offer *const tables[]);
 void services_free(services *all);
+
+/* The provider to forward to, or NULL, and its library context. Every default provider has the same
+ * callbacks, so services need not change when the host's own takes the place of a private one. */
+OSSL_PROVIDER *default_provider(const provider *owner);
+OSSL_LIB_CTX *default_providers_library(const provider *owner);
+
+/* What the host's callbacks take as their provider. */
+void *host_context(const service *self);
 
 static inline const service *service_in_slot(void *provctx, int operation, size_t slot)
 {

@@ -8,9 +8,29 @@
 #define X25519(kind) &(kind), ALGORITHM_X25519, "X25519", .type = &x25519_key
 #define ED25519(kind, name) &(kind), ALGORITHM_ED25519, name, .type = &ed25519_key
 
+static bool never_start(operation *self ossl_unused, const request *call ossl_unused)
+{
+    return false;
+}
+
+static plan never_prepare(operation *self ossl_unused, request *call ossl_unused)
+{
+    return UNUSUAL;
+}
+
+/* DHKEM is all the host's. But if EVP passed it our key, EVP would keep a copy of that outside the
+ * secure heap for as long as the key lives. */
+static const operation_methods dhkem_methods = {
+    .size = sizeof(operation),
+    .params = (const usual_param[]){{0}},
+    .start = never_start,
+    .prepare = never_prepare,
+};
+
 const offer curve25519_offers[] = {
     {X25519(key_management)},
     {X25519(exchange_kind), .methods = &exchange_methods},
+    {X25519(kem_kind), .methods = &dhkem_methods},
     {X25519(host_encoder_kind), .format = TEXT_FORMAT},
 
     {ED25519(key_management, "ED25519")},

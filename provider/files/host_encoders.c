@@ -16,7 +16,7 @@ static void *new_encoder(const service *owner)
     if (self == NULL)
         return NULL;
     *self =
-        (encoder){owner, HOST_CALLBACK(owner, ENCODER_NEWCTX, encoder_newctx)(owner->host_context)};
+        (encoder){owner, HOST_CALLBACK(owner, ENCODER_NEWCTX, encoder_newctx)(host_context(owner))};
     if (self->hosts != NULL)
         return self;
     OPENSSL_free(self);
@@ -56,14 +56,14 @@ static int encode(void *context, OSSL_CORE_BIO *out, const void *given, const OS
 
 static int does_selection(const service *self, int selection)
 {
-    return HOST_CALLBACK(self, ENCODER_DOES_SELECTION, encoder_does_selection)(self->host_context,
+    return HOST_CALLBACK(self, ENCODER_DOES_SELECTION, encoder_does_selection)(host_context(self),
                                                                                selection);
 }
 
 static const OSSL_PARAM *settable(const service *self)
 {
     return HOST_CALLBACK(self, ENCODER_SETTABLE_CTX_PARAMS,
-                         encoder_settable_ctx_params)(self->host_context);
+                         encoder_settable_ctx_params)(host_context(self));
 }
 
 static const OSSL_DISPATCH callbacks[] = {

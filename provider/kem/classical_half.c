@@ -61,7 +61,8 @@ const classical_half sm2_half = {
 
 static EVP_PKEY_CTX *new_ec_context(half_view half)
 {
-    return EVP_PKEY_CTX_new_from_name(half.provider->services->library, "EC", DEFAULT_PROVIDER);
+    return EVP_PKEY_CTX_new_from_name(default_providers_library(half.provider), "EC",
+                                      DEFAULT_PROVIDER);
 }
 
 static bool nist_generate(half_view half)
@@ -110,7 +111,7 @@ static bool nist_check_public(half_view half)
 
 static bool nist_complete(half_view half)
 {
-    EC_GROUP *group = EC_GROUP_new_by_curve_name_ex(half.provider->services->library, NULL,
+    EC_GROUP *group = EC_GROUP_new_by_curve_name_ex(default_providers_library(half.provider), NULL,
                                                     EC_curve_nist2nid(half.kind->curve));
     EC_POINT *point = group != NULL ? EC_POINT_new(group) : NULL;
     BIGNUM *scalar = BN_secure_new();
@@ -131,7 +132,7 @@ static bool nist_complete(half_view half)
 /* On these curves every point has prime order, so the peer needs no further check. */
 static bool nist_derive(half_view own, half_view peer, uint8_t *shared)
 {
-    EVP_PKEY_CTX *context = EVP_PKEY_CTX_new_from_pkey(own.provider->services->library,
+    EVP_PKEY_CTX *context = EVP_PKEY_CTX_new_from_pkey(default_providers_library(own.provider),
                                                        *own.host_key, DEFAULT_PROVIDER);
     size_t size = own.kind->private_size;
     bool ok = context != NULL && EVP_PKEY_derive_init(context) > 0 &&

@@ -106,8 +106,8 @@ bool lattice_encapsulate(const key *self, uint8_t *ciphertext, uint8_t *shared,
     brisk_level level;
     expansion expanded;
     bool ok =
-        (random != NULL ||
-         provider_random(self->provider, drawn, sizeof drawn, self->type->random_strength)) &&
+        (random != NULL || provider_public_random(self->provider, drawn, sizeof drawn,
+                                                  self->type->random_strength)) &&
         provider_begin(self->provider, self->type->algorithm, OPERATION_ENCAPSULATE, &level) &&
         expansion_take(self, level, &expanded);
 

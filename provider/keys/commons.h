@@ -5,7 +5,7 @@
 #include "provider/keys/expansion.h"
 
 struct key_commons {
-    uint8_t *_Atomic seal; /* for the secrets that have none of their own */
+    shared_seal seal; /* for the secrets that have none of their own */
     expansion_cache expansions;
 };
 

@@ -41,7 +41,7 @@ static bool hand_over(generation *self)
     if (management->hosts == NULL)
         return false;
     self->hosts = HOST_CALLBACK(management, KEYMGMT_GEN_INIT, keymgmt_gen_init)(
-        management->host_context, self->selection, self->has_seed ? seed : NULL);
+        host_context(management), self->selection, self->has_seed ? seed : NULL);
     if (self->hosts == NULL || self->model == NULL || give_model_to_host(self, self->model))
         return self->hosts != NULL;
     HOST_CALLBACK(management, KEYMGMT_GEN_CLEANUP, keymgmt_gen_cleanup)(self->hosts);

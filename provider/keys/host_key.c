@@ -42,7 +42,7 @@ static host_key *build(const key *self, int halves)
 {
     const service *management = self->service;
     host_key *made = wrap(
-        management, HOST_CALLBACK(management, KEYMGMT_NEW, keymgmt_new)(management->host_context));
+        management, HOST_CALLBACK(management, KEYMGMT_NEW, keymgmt_new)(host_context(management)));
 
     if (made != NULL && key_export(self, halves, import_to_host, made))
         return made;
@@ -78,8 +78,8 @@ void key_follow_host(key *self, host_key *changed)
         return;
     /* A key that the host cannot export is left to it. */
     openssl->set_error_mark(openssl->handle);
-    HOST_CALLBACK(self->service, KEYMGMT_EXPORT,
-                  keymgmt_export)(changed->data, OSSL_KEYMGMT_SELECT_ALL, key_import_hosts, self);
+    HOST_CALLBACK(self->service, KEYMGMT_EXPORT, keymgmt_export)(
+        changed->data, OSSL_KEYMGMT_SELECT_ALL & ~PRIVATE, key_import_hosts, self);
     openssl->pop_error_to_mark(openssl->handle);
 }
 

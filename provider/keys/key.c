@@ -17,7 +17,6 @@ void key_commons_free(struct key_commons *commons)
 {
     if (commons == NULL)
         return;
-    secret_free_seal(commons->seal);
     expansion_cache_close(&commons->expansions);
     OPENSSL_free(commons);
 }
@@ -82,7 +81,25 @@ static bool start_private(key *self)
     return secret_allocate(self->provider, &self->secret, self->type->secret_size);
 }
 
-static bool finish_private(key *self, bool needs_own_seal)
+/* Where the host would keep a private key, in a program with a secure heap. */
+typedef enum { UNSECURED, SECURED, SECURED_ALREADY } protection;
+
+static bool seal(key *self, protection hosts)
+{
+    const host *openssl = &self->provider->host;
+    const size_t root_size = self->type->private_size + self->type->seed_size;
+    shared_seal *shared = hosts == SECURED ? NULL : &self->provider->key_commons->seal;
+
+    if (hosts != UNSECURED || !CRYPTO_secure_malloc_initialized())
+        return secret_seal(self->provider, &self->secret, root_size, shared);
+    /* A full heap would not stop the host, so then the key stays plain. */
+    openssl->set_error_mark(openssl->handle);
+    (void)secret_seal(self->provider, &self->secret, root_size, shared);
+    openssl->pop_error_to_mark(openssl->handle);
+    return true;
+}
+
+static bool finish_private(key *self, protection hosts)
 {
     const key_type *type = self->type;
 
@@ -91,8 +108,7 @@ static bool finish_private(key *self, bool needs_own_seal)
         self->has_seed = false;
     }
     self->has_private = true;
-    return secret_seal(self->provider, &self->secret, type->private_size + type->seed_size,
-                       needs_own_seal ? NULL : &self->provider->key_commons->seal);
+    return seal(self, hosts);
 }
 
 static bool generate(key *self, const uint8_t *seed)
@@ -165,14 +181,16 @@ static int fill(void *argument)
 
     if (parts == NULL)
         return generate(self, job->seed) &&
-               finish_private(self, version >= self->type->secure_since);
+               finish_private(self, version >= self->type->secure_since ? SECURED : UNSECURED);
     if (parts->seed.data == NULL && parts->private_key.data == NULL)
         return set_public(self, parts->public_key);
 
     bool uses_seed = parts->seed.data != NULL && (parts->private_key.data == NULL ||
                                                   key_setting_is_on(self->service, "prefer_seed"));
     return (uses_seed ? set_from_seed : set_from_private)(self, parts) &&
-           finish_private(self, version >= self->type->secure_imports_since && !parts->is_secured);
+           finish_private(self, parts->is_secured                             ? SECURED_ALREADY
+                                : version >= self->type->secure_imports_since ? SECURED
+                                                                              : UNSECURED);
 }
 
 static bool run_filling(filling job)
@@ -207,7 +225,11 @@ static bool copy_private(key *copy, const key *self)
         memcpy(expansion_start(copy->expanded), expansion_start(self->expanded),
                self->type->expanded_size);
     copy->has_seed = self->has_seed;
-    return ok && finish_private(copy, self->secret.owns_seal);
+    /* The host's copy of a key on a curve leaves the secure heap. */
+    return ok && finish_private(copy, self->secret.seal != NULL && self->secret.shared == NULL &&
+                                              self->type->curve == NULL
+                                          ? SECURED
+                                          : UNSECURED);
 }
 
 key *key_copy(const key *self, bool with_halves)

@@ -260,11 +260,11 @@ static const OSSL_PARAM *list_params(const service *self, int id)
     void (*hosts)(void) = host_callback(self, id);
 
     if (id == OSSL_FUNC_KEYMGMT_GETTABLE_PARAMS || id == OSSL_FUNC_KEYMGMT_SETTABLE_PARAMS)
-        return hosts != NULL ? ((OSSL_FUNC_keymgmt_gettable_params_fn *)hosts)(self->host_context)
+        return hosts != NULL ? ((OSSL_FUNC_keymgmt_gettable_params_fn *)hosts)(host_context(self))
                : id == OSSL_FUNC_KEYMGMT_GETTABLE_PARAMS ? own->gettable
                                                          : own->settable;
     return hosts != NULL
-               ? ((OSSL_FUNC_keymgmt_gen_settable_params_fn *)hosts)(NULL, self->host_context)
+               ? ((OSSL_FUNC_keymgmt_gen_settable_params_fn *)hosts)(NULL, host_context(self))
                : own->generation;
 }
 

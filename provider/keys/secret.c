@@ -67,9 +67,10 @@ static uint8_t *new_seal(const provider *owner)
     return seal;
 }
 
-void secret_free_seal(uint8_t *seal)
+static void free_seal(uint8_t *seal)
 {
-    OPENSSL_secure_clear_free(seal, SEAL_BYTES);
+    if (seal != NULL)
+        OPENSSL_secure_clear_free(seal, SEAL_BYTES);
 }
 
 static uint8_t *own_seal(const provider *owner, byte_view root)
@@ -81,43 +82,64 @@ static uint8_t *own_seal(const provider *owner, byte_view root)
         return memcpy(seal, root.data, SEAL_BYTES);
     if (seal != NULL && provider_run(owner, hash, &digest))
         return seal;
-    secret_free_seal(seal);
+    free_seal(seal);
     return NULL;
 }
 
 /* From the kernel, since the host draws nothing from the program's generator to import a key. */
-static uint8_t *shared_seal(const provider *owner, uint8_t *_Atomic *shared)
+static uint8_t *random_seal(const provider *owner)
 {
-    uint8_t *seal = *shared == NULL ? new_seal(owner) : NULL, *none = NULL;
+    uint8_t *seal = new_seal(owner);
 
-    if (seal != NULL &&
-        !((getentropy(seal, SEAL_BYTES) == 0 || FAIL(owner, NO_RANDOMNESS, "getentropy failed")) &&
-          atomic_compare_exchange_strong(shared, &none, seal)))
-        secret_free_seal(seal);
-    return *shared;
+    if (seal == NULL || getentropy(seal, SEAL_BYTES) == 0)
+        return seal;
+    free_seal(seal);
+    FAIL(owner, NO_RANDOMNESS, "getentropy failed");
+    return NULL;
+}
+
+static uint8_t *share_seal(const provider *owner, shared_seal *shared)
+{
+    pthread_mutex_lock(&shared->lock);
+    uint8_t *seal = shared->users > 0 ? shared->bytes : random_seal(owner);
+
+    shared->bytes = seal;
+    shared->users += seal != NULL;
+    pthread_mutex_unlock(&shared->lock);
+    return seal;
+}
+
+static void release_seal(uint8_t *seal, shared_seal *shared)
+{
+    if (seal != NULL && shared != NULL) {
+        pthread_mutex_lock(&shared->lock);
+        seal = --shared->users == 0 ? seal : NULL;
+        pthread_mutex_unlock(&shared->lock);
+    }
+    free_seal(seal);
 }
 
 /* The nonce is a keyed hash of the secret, so not even a forked child repeats one for another. */
-bool secret_seal(const provider *owner, secret *self, size_t root_size, uint8_t *_Atomic *shared)
+bool secret_seal(const provider *owner, secret *self, size_t root_size, shared_seal *shared)
 {
     const byte_view root = {self->bytes, root_size};
 
     if (!CRYPTO_secure_malloc_initialized())
         return true;
-    uint8_t *seal = shared != NULL ? shared_seal(owner, shared) : own_seal(owner, root);
+    uint8_t *seal = shared != NULL ? share_seal(owner, shared) : own_seal(owner, root);
     hash_job nonce = {'n', seal, root, self->nonce, sizeof self->nonce};
     uint8_t *sealed = seal != NULL && (shared == NULL || provider_run(owner, hash, &nonce))
                           ? apply_seal(owner, self, seal)
                           : NULL;
 
     if (sealed == NULL) {
-        secret_free_seal(shared == NULL ? seal : NULL);
+        release_seal(seal, shared);
         return false;
     }
     wipe_and_free(self->bytes, self->size);
     self->bytes = sealed;
     self->seal = seal;
-    self->owns_seal = shared == NULL;
+    self->shared = shared;
     return true;
 }
 
@@ -135,7 +157,6 @@ void secret_close(const secret *self, const uint8_t *plain)
 void secret_free(secret *self)
 {
     wipe_and_free(self->bytes, self->size);
-    if (self->owns_seal)
-        secret_free_seal(self->seal);
+    release_seal(self->seal, self->shared);
     *self = (secret){0};
 }

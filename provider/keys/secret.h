@@ -6,15 +6,24 @@
 #ifndef BRISK_PROVIDER_KEYS_SECRET_H
 #define BRISK_PROVIDER_KEYS_SECRET_H
 
+#include <pthread.h>
+
 #include "provider/core/provider.h"
 
 enum { SEAL_BYTES = 32 };
 
+/* One seal for many secrets, which lasts as long as any of them. Starts zeroed. */
+typedef struct {
+    pthread_mutex_t lock; /* the secure heap takes one too */
+    size_t users;
+    uint8_t *bytes;
+} shared_seal;
+
 typedef struct {
     uint8_t *bytes;
     size_t size;
-    uint8_t *seal; /* in the secure heap; NULL while `bytes` are plain */
-    bool owns_seal;
+    uint8_t *seal;       /* in the secure heap; NULL while `bytes` are plain */
+    shared_seal *shared; /* where that came from; NULL if it is its own */
     uint8_t nonce[16];
 } secret;
 
@@ -26,9 +35,8 @@ bool secret_allocate(const provider *owner, secret *out, size_t size);
 /* Does nothing without a secure heap. The first `root_size` bytes determine the rest.
  *
  * With `shared` NULL the secret gets a seal of its own, which dies with it; a root of that size is
- * its own seal. Otherwise it uses *shared, which is made at first need, for secret_free_seal(). */
-bool secret_seal(const provider *owner, secret *self, size_t root_size, uint8_t *_Atomic *shared);
-void secret_free_seal(uint8_t *seal);
+ * its own seal. */
+bool secret_seal(const provider *owner, secret *self, size_t root_size, shared_seal *shared);
 
 /* The plain bytes, for secret_close(). */
 const uint8_t *secret_open(const provider *owner, const secret *self);

@@ -19,7 +19,7 @@ static const char *read_setting(const service *management, const OSSL_CORE_HANDL
 /* Within one libcrypto, a provider is its own handle. */
 static const OSSL_CORE_HANDLE *default_handle(const provider *owner)
 {
-    return owner->host.is_foreign ? NULL : (OSSL_CORE_HANDLE *)owner->services->default_provider;
+    return owner->host.is_foreign ? NULL : (OSSL_CORE_HANDLE *)default_provider(owner);
 }
 
 const char *key_setting(const service *management, const char *name)

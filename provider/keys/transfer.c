@@ -4,6 +4,7 @@
 
 #include <openssl/crypto.h>
 
+#include "provider/keys/host_key.h"
 #include "provider/keys/settings.h"
 
 enum { MAX_SCALAR_BYTES = 32 };
@@ -50,6 +51,19 @@ static bool set_parts(const provider *reporter, key *self, key_parts parts)
     return ok;
 }
 
+typedef struct {
+    const key *key;
+    byte_view encoded;
+    uint8_t *point;
+} decoding;
+
+static int decode_point(void *argument)
+{
+    const decoding *job = argument;
+
+    return job->key->type->uncompress(job->key, job->point, job->encoded);
+}
+
 #define UNCOMPRESSED OSSL_PKEY_EC_POINT_CONVERSION_FORMAT_UNCOMPRESSED
 
 enum { PUBLIC_PART, PRIVATE_PART, SEED_PART };
@@ -59,8 +73,9 @@ static bool import_on_curve(const provider *reporter, key *self, int selection,
                             const OSSL_PARAM params[])
 {
     const key_type *type = self->type;
+    const size_t compressed_size = 1 + type->private_size; /* which early 3.0 exports */
     const usual_param usual[] = {
-        USUAL_BYTES(OSSL_PKEY_PARAM_PUB_KEY, type->public_size, type->public_size),
+        USUAL_BYTES(OSSL_PKEY_PARAM_PUB_KEY, compressed_size, type->public_size),
         {OSSL_PKEY_PARAM_PRIV_KEY, BIG_NUMBER, 1, type->private_size, NULL},
         USUAL_TEXT(OSSL_PKEY_PARAM_GROUP_NAME, type->curve),
         USUAL_TEXT(OSSL_PKEY_PARAM_EC_ENCODING, OSSL_PKEY_EC_ENCODING_GROUP),
@@ -78,10 +93,16 @@ static bool import_on_curve(const provider *reporter, key *self, int selection,
         return false;
     if (!(selection & DOMAIN) || given[CURVE_PART] == NULL)
         return FAIL(reporter, MISSING_KEY, "a %s key needs its group", type->name);
-    const key_parts parts = {
-        .public_key = bytes_of(selection & KEYPAIR ? given[PUBLIC_PART] : NULL),
-        .private_key = bytes_of(selection & PRIVATE ? given[PRIVATE_PART] : NULL)};
+    key_parts parts = {.public_key = bytes_of(selection & KEYPAIR ? given[PUBLIC_PART] : NULL),
+                       .private_key = bytes_of(selection & PRIVATE ? given[PRIVATE_PART] : NULL)};
+    uint8_t point[1 + 2 * MAX_SCALAR_BYTES];
 
+    if (parts.public_key.data != NULL && parts.public_key.size < type->public_size) {
+        if (parts.public_key.size != compressed_size ||
+            !provider_run(self->provider, decode_point, &(decoding){self, parts.public_key, point}))
+            return FAIL(reporter, INVALID_KEY, "the %s public key is not a point", type->name);
+        parts.public_key = (byte_view){point, type->public_size};
+    }
     if (parts.public_key.data != NULL || parts.private_key.data != NULL)
         return set_parts(reporter, self, parts);
     self->has_curve = true;
@@ -120,27 +141,31 @@ bool key_import_public(const provider *reporter, key *self, byte_view public_key
     return set_quietly(reporter, self, &(key_parts){.public_key = public_key});
 }
 
-static byte_view find_bytes(const OSSL_PARAM params[], const char *name)
+/* The host's export would leave the secrets in freed memory, so they are asked for instead. */
+static void set_with_hosts_secrets(key *self, key_parts parts)
 {
-    return bytes_of(OSSL_PARAM_locate_const(params, name));
-}
+    const key_type *type = self->type;
+    const size_t size = type->private_size + type->seed_size;
+    uint8_t *secrets = OPENSSL_malloc(size);
 
-static bool fits(byte_view part, size_t least, size_t most)
-{
-    return part.data == NULL || (part.size >= least && part.size <= most);
-}
-
-typedef struct {
-    const key *key;
-    byte_view encoded;
-    uint8_t *point;
-} decoding;
-
-static int decode_point(void *argument)
-{
-    const decoding *job = argument;
-
-    return job->key->type->uncompress(job->key, job->point, job->encoded);
+    if (secrets == NULL)
+        return;
+    OSSL_PARAM questions[] = {
+        OSSL_PARAM_DEFN(OSSL_PKEY_PARAM_PRIV_KEY,
+                        type->curve != NULL ? BIG_NUMBER : OSSL_PARAM_OCTET_STRING, secrets,
+                        type->private_size),
+        OSSL_PARAM_octet_string(type->seed_size > 0 ? PARAM_SEED : NULL,
+                                secrets + type->private_size, type->seed_size),
+        OSSL_PARAM_END,
+    };
+    if (HOST_CALLBACK(self->service, KEYMGMT_GET_PARAMS, keymgmt_get_params)(self->host_whole->data,
+                                                                             questions) &&
+        questions[0].return_size == type->private_size) {
+        parts.private_key = bytes_of(&questions[0]);
+        parts.seed = bytes_of(questions[1].return_size == type->seed_size ? &questions[1] : NULL);
+        set_parts(NULL, self, parts);
+    }
+    OPENSSL_clear_free(secrets, size);
 }
 
 int key_import_hosts(const OSSL_PARAM params[], void *argument)
@@ -148,21 +173,23 @@ int key_import_hosts(const OSSL_PARAM params[], void *argument)
     key *self = argument;
     const key_type *type = self->type;
     const OSSL_PARAM *curve = OSSL_PARAM_locate_const(params, OSSL_PKEY_PARAM_GROUP_NAME);
-    key_parts parts = {find_bytes(params, OSSL_PKEY_PARAM_PUB_KEY),
-                       find_bytes(params, OSSL_PKEY_PARAM_PRIV_KEY), find_bytes(params, PARAM_SEED),
+    key_parts parts = {bytes_of(OSSL_PARAM_locate_const(params, OSSL_PKEY_PARAM_PUB_KEY)),
                        .is_secured = true};
     uint8_t point[1 + 2 * MAX_SCALAR_BYTES];
 
-    if (type->curve != NULL && (curve == NULL || !has_text(curve, type->curve)))
+    if (parts.public_key.data == NULL)
         return 1;
-    if (type->curve != NULL && parts.public_key.data != NULL) {
-        if (!provider_run(self->provider, decode_point, &(decoding){self, parts.public_key, point}))
+    if (type->curve != NULL) {
+        if (curve == NULL || !has_text(curve, type->curve) ||
+            !provider_run(self->provider, decode_point, &(decoding){self, parts.public_key, point}))
             return 1;
         parts.public_key = (byte_view){point, type->public_size};
     }
-    if (fits(parts.public_key, type->public_size, type->public_size) &&
-        fits(parts.private_key, type->curve != NULL ? 1 : type->private_size, type->private_size) &&
-        fits(parts.seed, type->seed_size, type->seed_size))
+    if (parts.public_key.size != type->public_size)
+        return 1;
+    if (key_has(self, PRIVATE))
+        set_with_hosts_secrets(self, parts);
+    else
         set_parts(NULL, self, parts);
     return 1;
 }

@@ -11,8 +11,9 @@ bool key_import(const provider *reporter, key *self, int selection, const OSSL_P
 /* The same for a public half alone, in its usual encoding. */
 bool key_import_public(const provider *reporter, key *self, byte_view public_key);
 
-/* Fills `argument`, an empty key, from all that the host exports of its own, if the kernels can
- * work with it. Always true, as an OSSL_CALLBACK. */
+/* Fills `argument`, an empty key, from the public half that the host exports of its `host_whole`,
+ * and any private half of that, if the kernels can work with it. Always true, as an OSSL_CALLBACK.
+ */
 int key_import_hosts(const OSSL_PARAM params[], void *argument);
 
 /* Gives the callback those of the selected parts that the key has. */

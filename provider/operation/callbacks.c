@@ -15,6 +15,11 @@
     {                                                                                          \
         return CALL(ID, START_DIGEST, .key = given, .digest = digest, .params = params);       \
     }
+#define PAIR_STARTER(name, ID)                                                           \
+    static int name(void *context, void *given, void *sender, const OSSL_PARAM params[]) \
+    {                                                                                    \
+        return CALL(ID, START_PAIR, .key = given, .sender = sender, .params = params);   \
+    }
 #define TRANSFORMER(name, ID)                                                         \
     static int name(void *context, unsigned char *out, size_t *size, size_t room,     \
                     const unsigned char *in, size_t in_size)                          \
@@ -46,6 +51,8 @@ STARTER(sign_message_init, SIGNATURE_SIGN_MESSAGE_INIT)
 STARTER(verify_message_init, SIGNATURE_VERIFY_MESSAGE_INIT)
 STARTER(encapsulate_init, KEM_ENCAPSULATE_INIT)
 STARTER(decapsulate_init, KEM_DECAPSULATE_INIT)
+PAIR_STARTER(auth_encapsulate_init, KEM_AUTH_ENCAPSULATE_INIT)
+PAIR_STARTER(auth_decapsulate_init, KEM_AUTH_DECAPSULATE_INIT)
 STARTER(encrypt_init, ASYM_CIPHER_ENCRYPT_INIT)
 STARTER(decrypt_init, ASYM_CIPHER_DECRYPT_INIT)
 DIGEST_STARTER(digest_sign_init, SIGNATURE_DIGEST_SIGN_INIT)
@@ -135,11 +142,11 @@ static const OSSL_PARAM *list_params(const service *owner, const operation *self
     return is_settable ? methods->settable : methods->gettable;
 }
 
-/* After `kind` comes the one further parameter that a new signature context has. */
-#define DEFINE_SLOT(slot, KIND, kind, ...)                                                  \
+/* After `query` comes the one further parameter that a new signature context has. */
+#define DEFINE_SLOT(slot, KIND, kind, query, ...)                                           \
     static void *kind##_new_##slot(void *provctx, ##__VA_ARGS__)                            \
     {                                                                                       \
-        return operation_new(service_in_slot(provctx, OSSL_OP_##KIND, slot));               \
+        return operation_new(service_in_slot(provctx, OSSL_OP_##KIND, slot), query);        \
     }                                                                                       \
     static const OSSL_PARAM *kind##_settable_##slot(void *context, void *provctx)           \
     {                                                                                       \
@@ -161,7 +168,7 @@ static const OSSL_PARAM *list_params(const service *owner, const operation *self
         CALLBACK(KIND##_SET_CTX_PARAMS, kind##_set_ctx_params, set_params), \
         CALLBACK(KIND##_GET_CTX_PARAMS, kind##_get_ctx_params, get_params)
 
-FEW_SLOTS(DEFINE_SLOT, KEYEXCH, keyexch)
+FEW_SLOTS(DEFINE_SLOT, KEYEXCH, keyexch, NULL)
 static const slot_callbacks exchange_slots[] = {FEW_SLOTS(SLOT_CALLBACKS, KEYEXCH, keyexch)};
 static const OSSL_DISPATCH exchange_callbacks[] = {
     CONTEXT_CALLBACKS(KEYEXCH, keyexch),
@@ -173,7 +180,7 @@ static const OSSL_DISPATCH exchange_callbacks[] = {
 const service_kind exchange_kind = {OSSL_OP_KEYEXCH, exchange_callbacks, NULL,
                                     SLOTS(exchange_slots)};
 
-FEW_SLOTS(DEFINE_SLOT, SIGNATURE, signature, const char *properties ossl_unused)
+FEW_SLOTS(DEFINE_SLOT, SIGNATURE, signature, properties, const char *properties)
 static const slot_callbacks signature_slots[] = {FEW_SLOTS(SLOT_CALLBACKS, SIGNATURE, signature)};
 static const OSSL_DISPATCH signature_callbacks[] = {
     CONTEXT_CALLBACKS(SIGNATURE, signature),
@@ -204,7 +211,7 @@ static const OSSL_DISPATCH key_types[] = {{OSSL_FUNC_SIGNATURE_QUERY_KEY_TYPES, 
 const service_kind signature_kind = {OSSL_OP_SIGNATURE, signature_callbacks, key_types,
                                      SLOTS(signature_slots)};
 
-ALL_SLOTS(DEFINE_SLOT, KEM, kem)
+ALL_SLOTS(DEFINE_SLOT, KEM, kem, NULL)
 static const slot_callbacks kem_slots[] = {ALL_SLOTS(SLOT_CALLBACKS, KEM, kem)};
 static const OSSL_DISPATCH kem_callbacks[] = {
     CONTEXT_CALLBACKS(KEM, kem),
@@ -212,11 +219,13 @@ static const OSSL_DISPATCH kem_callbacks[] = {
     CALLBACK(KEM_ENCAPSULATE, kem_encapsulate, encapsulate),
     CALLBACK(KEM_DECAPSULATE_INIT, kem_decapsulate_init, decapsulate_init),
     CALLBACK(KEM_DECAPSULATE, kem_decapsulate, decapsulate),
+    CALLBACK(KEM_AUTH_ENCAPSULATE_INIT, kem_auth_encapsulate_init, auth_encapsulate_init),
+    CALLBACK(KEM_AUTH_DECAPSULATE_INIT, kem_auth_decapsulate_init, auth_decapsulate_init),
     END_OF_CALLBACKS,
 };
 const service_kind kem_kind = {OSSL_OP_KEM, kem_callbacks, NULL, SLOTS(kem_slots)};
 
-FEW_SLOTS(DEFINE_SLOT, ASYM_CIPHER, asym_cipher)
+FEW_SLOTS(DEFINE_SLOT, ASYM_CIPHER, asym_cipher, NULL)
 static const slot_callbacks cipher_slots[] = {FEW_SLOTS(SLOT_CALLBACKS, ASYM_CIPHER, asym_cipher)};
 static const OSSL_DISPATCH cipher_callbacks[] = {
     CONTEXT_CALLBACKS(ASYM_CIPHER, asym_cipher),
@@ -228,7 +237,7 @@ static const OSSL_DISPATCH cipher_callbacks[] = {
 };
 const service_kind cipher_kind = {OSSL_OP_ASYM_CIPHER, cipher_callbacks, NULL, SLOTS(cipher_slots)};
 
-FEW_SLOTS(DEFINE_SLOT, KDF, kdf)
+FEW_SLOTS(DEFINE_SLOT, KDF, kdf, NULL)
 static const slot_callbacks kdf_slots[] = {FEW_SLOTS(SLOT_CALLBACKS, KDF, kdf)};
 static const OSSL_DISPATCH kdf_callbacks[] = {
     CONTEXT_CALLBACKS(KDF, kdf),

@@ -32,7 +32,7 @@ const OSSL_PARAM *host_param_list(const service *owner, const operation *self, i
 
     return list == NULL ? NULL
                         : AS(signature_settable_ctx_params, list)(self != NULL ? self->hosts : NULL,
-                                                                  owner->host_context);
+                                                                  host_context(owner));
 }
 
 /* The host's context need not count its references to a key, so ours holds one. */
@@ -57,6 +57,21 @@ static int forward_key(operation *self, const request *call, void (*callback)(vo
     return verdict;
 }
 
+static int forward_pair(operation *self, const request *call, void (*callback)(void))
+{
+    host_key *given = host_key_of(call->key, KEYPAIR), *sender = host_key_of(call->sender, KEYPAIR);
+    int verdict = given != NULL && sender != NULL
+                      ? AS(kem_auth_encapsulate_init, callback)(self->hosts, given->data,
+                                                                sender->data, call->params)
+                      : 0;
+
+    host_key_free(self->host_key);
+    host_key_free(self->host_peer);
+    self->host_key = given;
+    self->host_peer = sender;
+    return verdict;
+}
+
 int operation_forward(operation *self, const request *call)
 {
     void (*callback)(void) = host_callback(self->service, call->callback);
@@ -68,6 +83,8 @@ int operation_forward(operation *self, const request *call)
     case START_DIGEST:
     case SET_PEER:
         return forward_key(self, call, callback);
+    case START_PAIR:
+        return forward_pair(self, call, callback);
     case SET_PARAMS:
         return AS(signature_set_ctx_params, callback)(hosts, call->params);
     case GET_PARAMS:
@@ -112,7 +129,6 @@ static bool replay(operation *self)
            (self->peer == NULL || operation_forward(self, &peer) > 0);
 }
 
-/* A signature's properties chose brisk, and may name nothing else, so the host is given none. */
 bool hand_over(operation *self)
 {
     const service *owner = self->service;
@@ -121,8 +137,8 @@ bool hand_over(operation *self)
     if (self->hosts != NULL)
         return true;
     self->hosts = owner->row->kind->operation == OSSL_OP_SIGNATURE
-                      ? AS(signature_newctx, create)(owner->host_context, NULL)
-                      : AS(kem_newctx, create)(owner->host_context);
+                      ? AS(signature_newctx, create)(host_context(owner), self->properties)
+                      : AS(kem_newctx, create)(host_context(owner));
     if (self->hosts != NULL && replay(self))
         return true;
     free_host_context(self);

@@ -17,14 +17,34 @@ const provider *operation_reporter(const operation *self)
     return self->service->is_alone || self->is_midway ? self->provider : NULL;
 }
 
-void *operation_new(const service *owner)
+/* Leaves out each clause that names brisk, since those were meant to choose it. */
+static char *properties_for_host(const provider *owner, const char *query)
+{
+    char *kept = provider_alloc(owner, strlen(query) + 1), *end = kept;
+
+    for (size_t size; kept != NULL && *query != '\0'; query += size + (query[size] == ',')) {
+        size = strcspn(query, ",");
+        if (memmem(query, size, "brisk", strlen("brisk")) == NULL)
+            end = mempcpy(end == kept ? end : stpcpy(end, ","), query, size);
+    }
+    return kept;
+}
+
+void *operation_new(const service *owner, const char *properties)
 {
     operation *self =
         provider_alloc(owner->provider, ((const operation_methods *)owner->row->methods)->size);
 
-    if (self != NULL)
-        *self = (operation){.service = owner, .provider = owner->provider};
-    return self;
+    if (self == NULL)
+        return NULL;
+    *self = (operation){.service = owner, .provider = owner->provider};
+    if (properties == NULL)
+        return self;
+    self->properties = properties_for_host(owner->provider, properties);
+    if (self->properties != NULL)
+        return self;
+    OPENSSL_free(self);
+    return NULL;
 }
 
 void operation_reset(void *context)
@@ -35,6 +55,7 @@ void operation_reset(void *context)
     free_host_context(self);
     key_free(self->key);
     key_free(self->peer);
+    OPENSSL_free(self->properties);
     explicit_bzero(self, methods_of(self)->size);
     self->service = owner;
     self->provider = owner->provider;
@@ -50,11 +71,14 @@ void operation_free(void *context)
 void *operation_duplicate(void *context)
 {
     const operation *self = context;
-    operation *copy = operation_new(self->service);
+    operation *copy = operation_new(self->service, self->properties);
 
     if (copy == NULL)
         return NULL;
+    char *properties = copy->properties;
+
     memcpy(copy, self, methods_of(self)->size);
+    copy->properties = properties;
     copy->key = copy->peer = NULL;
     key_hold(&copy->key, self->key);
     key_hold(&copy->peer, self->peer);
@@ -125,6 +149,8 @@ static plan plan_call(operation *self, request *call)
     case START:
     case START_DIGEST:
         return start(self, call);
+    case START_PAIR:
+        return UNUSUAL;
     case SET_PARAMS:
         return !may_set(self, call)
                    ? REFUSED

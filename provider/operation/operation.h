@@ -12,6 +12,7 @@
 typedef enum {
     START,         /* key, params */
     START_DIGEST,  /* digest, key, params */
+    START_PAIR,    /* key, sender, params: always the host's */
     SET_PEER,      /* key */
     SET_PARAMS,    /* params */
     GET_PARAMS,    /* questions */
@@ -31,6 +32,7 @@ typedef struct {
     call_shape shape;
     int callback; /* its number */
     key *key;     /* NULL in a start that keeps the key */
+    key *sender;
     const char *digest;
     const OSSL_PARAM *params;
     OSSL_PARAM *questions;
@@ -44,6 +46,7 @@ typedef struct {
 typedef struct {
     const service *service;
     const provider *provider;
+    char *properties; /* a signature's query, for the host to fetch its digest with; or NULL */
     key *key, *peer;
     call_shape start_shape;
     int start_callback; /* 0 before the start */
@@ -86,7 +89,7 @@ typedef struct {
 /* Who reports why a request is not served: nobody, if the host can take over and judge it. */
 const provider *operation_reporter(const operation *self);
 
-void *operation_new(const service *owner);
+void *operation_new(const service *owner, const char *properties);
 void *operation_duplicate(void *context);
 void operation_free(void *context);
 void operation_reset(void *context);

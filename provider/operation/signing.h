@@ -12,7 +12,7 @@ typedef struct {
 #define USUAL_SHORT_STRING(name) USUAL_BYTES(name, 0, UINT8_MAX)
 
 /* From 4.0 libssl gives this to every signature. Only SM2 heeds it. */
-#define USUAL_TLS_VERSION USUAL_NUMBER("tls-version", 0, INT_MAX)
+#define PARAM_TLS_VERSION "tls-version"
 
 /* From a sorted parameter. NULL changes nothing. */
 void set_short_string(short_string *out, const OSSL_PARAM *param);

@@ -12,8 +12,8 @@ __attribute__((weak, visibility("default"))) int ERR_pop(void);
 static bool is_symmetric_key_type(const provider *owner, byte_view name)
 {
     int no_cache;
-    const OSSL_ALGORITHM *types = OSSL_PROVIDER_query_operation(owner->services->default_provider,
-                                                                OSSL_OP_SKEYMGMT, &no_cache);
+    const OSSL_ALGORITHM *types =
+        OSSL_PROVIDER_query_operation(default_provider(owner), OSSL_OP_SKEYMGMT, &no_cache);
 
     for (; types != NULL && types->algorithm_names != NULL; types++)
         if (names_include(types->algorithm_names, name))

@@ -10,6 +10,7 @@
 
 #include <openssl/err.h>
 #include <openssl/provider.h>
+#include <openssl/rand.h>
 #include <openssl/ssl.h>
 
 #define REQUIRE(condition) \
@@ -108,15 +109,32 @@ static void *use_in_thread(void *unused)
     return unused;
 }
 
-static void small_thread(void)
+/* `stack` may be NULL. */
+static void run_small_thread(void *stack)
 {
     pthread_attr_t small;
     pthread_t thread;
 
     make_peers("X25519MLKEM768");
     REQUIRE(pthread_attr_init(&small) == 0 && pthread_attr_setstacksize(&small, SMALL_STACK) == 0);
+    REQUIRE(stack == NULL || pthread_attr_setstack(&small, stack, SMALL_STACK) == 0);
     REQUIRE(pthread_create(&thread, &small, use_in_thread, NULL) == 0);
     REQUIRE(pthread_join(thread, NULL) == 0);
+}
+
+static void small_thread(void)
+{
+    run_small_thread(NULL);
+}
+
+/* Its stack is part of the main one. */
+static void carved_thread(void)
+{
+    _Alignas(4096) char room[2 * SMALL_STACK];
+
+    memset(room, 'u', sizeof room);
+    run_small_thread(room + SMALL_STACK);
+    REQUIRE(strspn(room, "u") >= SMALL_STACK);
 }
 
 /* Runs it on a stack with a guard page below, and returns how much of that it touched. */
@@ -206,14 +224,35 @@ static void *load(void *unused)
 }
 
 /* The module lies beside the configuration, which is not read. */
-static void load_at_once(void)
+static void find_module(void)
 {
     const char *config = getenv("OPENSSL_CONF");
-    pthread_t threads[LOADERS];
 
     REQUIRE(config != NULL && OPENSSL_init_crypto(OPENSSL_INIT_NO_LOAD_CONFIG, NULL));
     (void)snprintf(module, sizeof module, "%.*s/brisk.so", (int)(strrchr(config, '/') - config),
                    config);
+}
+
+/* A generation that is forwarded must draw from this context's generator, which cannot start. */
+static void late_default(void)
+{
+    const OSSL_PARAM unusual[] = {OSSL_PARAM_utf8_string("properties", "", 0), OSSL_PARAM_END};
+    EVP_PKEY *key = NULL;
+
+    find_module();
+    REQUIRE(RAND_set_DRBG_type(NULL, "none", NULL, NULL, NULL) && OSSL_PROVIDER_load(NULL, module));
+    EVP_PKEY_CTX *context = EVP_PKEY_CTX_new_from_name(NULL, "X25519", "provider=brisk");
+    REQUIRE(context != NULL && OSSL_PROVIDER_load(NULL, "default"));
+    REQUIRE(EVP_PKEY_keygen_init(context) > 0 && EVP_PKEY_CTX_set_params(context, unusual) > 0);
+    REQUIRE(EVP_PKEY_generate(context, &key) <= 0);
+    puts("no generator, no key");
+}
+
+static void load_at_once(void)
+{
+    pthread_t threads[LOADERS];
+
+    find_module();
     REQUIRE(pthread_barrier_init(&together, NULL, LOADERS) == 0);
     for (size_t i = 0; i < LOADERS; i++)
         REQUIRE(pthread_create(&threads[i], NULL, load, NULL) == 0);
@@ -249,10 +288,11 @@ int main(int argc, char **argv)
         const char *name;
         void (*run)(void);
     } modes[] = {
-        {"small-thread", small_thread}, {"small-coroutine", small_coroutine},
-        {"late-free", late_free},       {"legacy", beside_legacy},
-        {"load-at-once", load_at_once}, {"names-allocator", name_allocator},
-        {"stack-depths", stack_depths}, {"own-context-first", own_context_first},
+        {"small-thread", small_thread},   {"small-coroutine", small_coroutine},
+        {"late-free", late_free},         {"legacy", beside_legacy},
+        {"load-at-once", load_at_once},   {"names-allocator", name_allocator},
+        {"stack-depths", stack_depths},   {"own-context-first", own_context_first},
+        {"carved-thread", carved_thread}, {"late-default", late_default},
     };
 
     for (size_t i = 0; argc == 2 && i < sizeof modes / sizeof *modes; i++) {

@@ -45,7 +45,12 @@ static void mlkem_encapsulate(const request *asked)
 {
     const brisk_mlkem_set *set = mlkem_set(asked);
 
-    if (!brisk_mlkem_expand(asked->level, set, (void *)storage, asked->in[1].data)) {
+    bool is_valid = brisk_mlkem_check_public(asked->level, set, asked->in[1].data);
+
+    /* A second answer shows that the two disagree. */
+    if (is_valid != brisk_mlkem_expand(asked->level, set, (void *)storage, asked->in[1].data))
+        answer_flag(is_valid);
+    if (!is_valid) {
         answer_flag(false);
         return;
     }

@@ -132,6 +132,8 @@ int main(int argc, char **argv)
             generator.reseeds++;
         else if (strcmp(argv[i], "reseed-parent") == 0)
             generator.parent_reseeds++;
+        else if (strcmp(argv[i], "new-process") == 0)
+            generator.process++;
         else if (strcmp(argv[i], "replace") == 0)
             generator.identity = argv[i];
         else if (strcmp(argv[i], "no-kernel") == 0)

@@ -176,6 +176,11 @@ def dhkem():
     received = output_of(lambda *out: lib.EVP_PKEY_decapsulate(context, *out, sent, len(sent)))
     assert received == secret.raw
     yield "DHKEM", [sent, received]
+    sender = from_data("X25519", {"priv": OTHER})
+    lib.EVP_PKEY_auth_encapsulate_init(context, sender, values)
+    sent = output_of(lambda *out: lib.EVP_PKEY_encapsulate(context, *out, secret, byref(size)))
+    lib.EVP_PKEY_auth_decapsulate_init(context, sender, values)
+    yield "with a sender", output_of(lambda *o: lib.EVP_PKEY_decapsulate(context, *o, sent, 32))
 
 
 def signing():

@@ -88,6 +88,14 @@ def unknown_parameters():
     yield "the ID", sm2.verify((sm2.key_of(sm2.SECRET), None), signature, b"m", {"distid": b"kept"})
 
 
+def property_queries():
+    """The host gets a signature's own query, which here undoes the default."""
+    key = sm2.key_of(sm2.SECRET)
+    lib.EVP_default_properties_enable_fips(None, 1)
+    for query in "-fips", "?provider=brisk,-fips":
+        yield query, bool(sm2.begin("Sign", (key, query), {"distid": bytes(300)}, "SM3"))
+
+
 def listed(pointer):
     array, entries = ctypes.cast(pointer, ctypes.POINTER(Param)), []
     while pointer and array[len(entries)].key:

@@ -9,6 +9,7 @@ from tests.evp.engine import X25519, generate
 from tests.evp.keys import generate as generate_named
 from tests.evp.keys import raw_private
 from tests.evp.libcrypto import Pointer, lib, params
+from tests.evp.mlkem import encapsulate
 
 FIXED_BYTE = 0x48  # which clamping leaves alone
 kept = []  # what C points to
@@ -136,6 +137,23 @@ def own_drbg():
     )
     lib.RAND_set0_private(None, new_generator("CTR-DRBG", seed, {"cipher": "AES-256-CTR"}))
     yield "keys", [raw_private(generate(X25519)) for _ in range(8)]
+
+
+def other_library_context():
+    """Its generator cannot start, so no key can come from it."""
+    library = lib.OSSL_LIB_CTX_new()
+    assert lib.RAND_set_DRBG_type(library, "none", None, None, None)
+    stock_the_store()
+    context = lib.EVP_PKEY_CTX_new_from_name(library, "X25519", None)
+    assert lib.EVP_PKEY_keygen_init(context) > 0
+    yield "made", lib.EVP_PKEY_generate(context, ctypes.byref(Pointer())) > 0
+
+
+def public_generator():
+    """Encapsulation draws from it, as in OpenSSL 3.5."""
+    key, values = generate_named("ML-KEM-768"), {"test_entropy": bytes(64), "strength": 256}
+    lib.RAND_set0_public(None, new_generator("TEST-RAND", None, values))
+    yield "repeats", encapsulate(key) == encapsulate(key)
 
 
 def strengths():

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tests.evp.curve25519 import derive_in, start_exchange
 from tests.evp.engine import from_pem, private_pem
-from tests.evp.keys import der, from_data, from_der, generate, key_param, raw_public
+from tests.evp.keys import context_of, der, from_data, from_der, generate, key_param, raw_public
 from tests.evp.libcrypto import Unsigned, lib
 from tests.evp.mlkem import decapsulate, encapsulate
 from tests.evp.signatures import sign, verify
@@ -28,9 +28,10 @@ def use(name, key):
 def makers(name, model):
     """The ways to come by a private key."""
     yield "generated", lambda: generate(name)
-    if "MLKEM" in name:  # which have no files, and whose copies stock 4.0 cannot use
+    if "KEM" not in name or lib.version < (4, 0):  # stock 4.0 cannot use those copies
+        yield "copied", lambda: type(model)(lib.EVP_PKEY_dup(model), lib.EVP_PKEY_free)
+    if "MLKEM" in name:
         return
-    yield "copied", lambda: type(model)(lib.EVP_PKEY_dup(model), lib.EVP_PKEY_free)
     pem = private_pem(model)
     yield "read", lambda: from_pem(lib.PEM_read_bio_PrivateKey, pem)
     if name == "SM2":
@@ -52,6 +53,19 @@ def secure_heap():
                 assert use(name, held[-1]), (name, way)
                 counts.append(lib.CRYPTO_secure_used())
             yield (name, way), counts[-1] - counts[-2]
+
+
+def secure_heap_at_its_limits():
+    assert lib.CRYPTO_secure_malloc_init(4096, 16)
+    imported = from_data("ED25519", {"priv": bytes(32)})
+    assert use("ED25519", imported)
+    del imported
+    yield "left in use", lib.CRYPTO_secure_used()
+    assert lib.RAND_priv_bytes(ctypes.create_string_buffer(1), 1)
+    while lib.handle.CRYPTO_secure_malloc(16, None, 0):
+        pass
+    lib.ERR_clear_error()
+    yield "imported when it is full", bool(from_data("ED25519", {"priv": bytes(32)}))
 
 
 def is_in_ordinary_memory(needle, size):
@@ -81,6 +95,8 @@ def exposed_keys(has_secure_heap=True):
     for name in "X25519", "ED25519", "ML-KEM-768", "ML-DSA-65":
         key = generate(name)
         assert use(name, key)
+        if name == "X25519" and lib.version >= (3, 2):
+            assert lib.EVP_PKEY_decapsulate_init(context_of(key), None) > 0
         assert lib.EVP_PKEY_get_octet_string_param(key, "priv", needle, 8192, byref(c_size_t()))
         secret_part = c_void_p(needle.value + (32 if name == "ML-DSA-65" else 0))
         yield name, is_in_ordinary_memory(secret_part, 32)

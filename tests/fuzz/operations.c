@@ -118,8 +118,8 @@ bool set_operation(script *self, bytes operand ossl_unused)
 
 bool get_operation(script *self, bytes operand ossl_unused)
 {
-    /* 3.0's copy of an SM2 context points into the original, which is gone. */
-    if (self->is_copy && self->kind->family == SM2 && OPENSSL_version_minor() == 0)
+    /* 3.0's copy of a signature's context points into the original, which is gone. */
+    if (self->is_copy && OPENSSL_version_minor() == 0)
         return false;
     return self->params != NULL && EVP_PKEY_CTX_get_params(self->context, self->params) > 0 &&
            note_answers(self);
