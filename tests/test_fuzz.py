@@ -25,7 +25,7 @@ FAULTS = {
         "provider/core/params.c",
         "value <= usual->most;",
         "value <= usual->most + (usual->most == 32);",
-        "overflow|differs",
+        "overflow|differs|runtime error",
     ),
     "calls-3.0": (
         "provider/core/params.c",
