@@ -79,13 +79,19 @@ static int ask_host(const key *self, OSSL_PARAM params[])
         (point->data_type == OSSL_PARAM_OCTET_PTR || point->data_type == OSSL_PARAM_UTF8_PTR))
         return FAIL(self->provider, BAD_PARAMETER, "%s must be an octet string", point->key);
 
-    bool is_private = OSSL_PARAM_locate(params, OSSL_PKEY_PARAM_PRIV_KEY) != NULL ||
+    /* The host cannot import every hybrid's private half, though it would tell its size. */
+    OSSL_PARAM *half = OSSL_PARAM_locate(params, OSSL_PKEY_PARAM_PRIV_KEY);
+    bool wants_size = self->type->is_hybrid && self->has_private && half != NULL &&
+                      half->data == NULL && half->data_type == OSSL_PARAM_OCTET_STRING;
+    bool is_private = (half != NULL && !wants_size) ||
                       (self->has_seed && OSSL_PARAM_locate(params, PARAM_SEED) != NULL);
     host_key *hosts = host_key_of(self, is_private ? KEYPAIR : PUBLIC);
     int verdict = hosts != NULL && HOST_CALLBACK(self->service, KEYMGMT_GET_PARAMS,
                                                  keymgmt_get_params)(hosts->data, params);
 
     host_key_free(hosts);
+    if (verdict && wants_size)
+        half->return_size = self->type->private_size;
     return verdict;
 }
 

@@ -80,6 +80,9 @@ def unknown_parameters():
     yield "asked", key_param(key, "no-such-parameter", INTEGER)
     for name in "X25519", "SM2":
         made = generate(name)
+        size = ctypes.c_size_t()
+        lib.EVP_PKEY_get_octet_string_param(hybrid, "priv", None, 0, ctypes.byref(size))
+        yield (name, "size"), size.value
         yield (name, "set"), lib.EVP_PKEY_set_params(made, params(odd))
         yield (name, "still whole"), lib.EVP_PKEY_check(context_of(made))
     signer = sm2.begin("Sign", (sm2.key_of(sm2.SECRET), None), {"distid": b"kept"})
