@@ -53,6 +53,7 @@ SCENARIOS = {
     "forwarding.encodings": ((3, 0), "sm2.keygen"),
     "forwarding.unknown_parameters": ((3, 0), "ed25519.keygen"),
     "forwarding.property_queries": ((3, 0), None),
+    "forwarding.keys_that_change": ((3, 0), None),
     "forwarding.lists_of_parameters": ((3, 0), None),
     "forwarding.entry_points": ((3, 5), "ml-dsa-44.keygen"),
     "forwarding.symmetric_keys": ((3, 6), "x25519.derive"),

@@ -116,9 +116,10 @@ static bool has_no_infinity(const key *self, const OSSL_PARAM params[], const ch
            FAIL(self->provider, INVALID_KEY, "a public key cannot be the point at infinity");
 }
 
+/* A forwarded operation may hold the host's form of an empty key, and must see it change. */
 static bool is_unset(const provider *reporter, const key *self)
 {
-    return (!self->has_public && !self->is_hosts) ||
+    return (!self->has_public && !self->is_hosts && self->host_public == NULL) ||
            FAIL(reporter, UNSUPPORTED, "this %s key already has a value", self->type->name);
 }
 

@@ -99,6 +99,14 @@ def property_queries():
         yield query, bool(sm2.begin("Sign", (key, query), {"distid": bytes(300)}, "SM3"))
 
 
+def keys_that_change():
+    """A context that was forwarded while its key was empty sees the key that is set later."""
+    key, point = blank("SM2"), key_param(sm2.key_of(sm2.SECRET), "encoded-pub-key")
+    context = sm2.begin("Verify", (key, None))
+    yield "set", lib.EVP_PKEY_set_params(key, params({"encoded-pub-key": point}))
+    yield "hashed", context and lib.EVP_DigestVerifyUpdate(context, b"m", 1)
+
+
 def listed(pointer):
     array, entries = ctypes.cast(pointer, ctypes.POINTER(Param)), []
     while pointer and array[len(entries)].key:

@@ -287,6 +287,7 @@ static size_t run(side which, const key_kind *kind, bytes input, size_t limit)
     script self = {which, kind, .kdf = EVP_KDF_CTX_new(kdfs[which])};
     param_list pending = {0};
     size_t done = 0, compared = 0, compared_notes = 0;
+    bool has_query = false;
 
     start_transcript(which);
     while (input.size > 0 && done < limit) {
@@ -303,7 +304,9 @@ static size_t run(side which, const key_kind *kind, bytes input, size_t limit)
             continue;
         self.params = params_take(&pending);
         ERR_clear_error();
-        if (note_verdict(steps[number].name, steps[number].take(&self, operand)))
+        /* The host complains of a malformed query only until it has cached the answer. */
+        has_query |= OSSL_PARAM_locate(self.params, "properties") != NULL;
+        if (note_verdict(steps[number].name, steps[number].take(&self, operand)) && !has_query)
             note_verdict("left an error", ERR_peek_error() != 0);
         self.is_excused |= is_deliberate_refusal();
         done++;

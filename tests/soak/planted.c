@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include <brisk/curve25519.h>
 #include <openssl/rand.h>
@@ -13,6 +14,7 @@
 INTERPOSE(RAND_priv_bytes_ex);
 INTERPOSE(brisk_cpu_levels);
 INTERPOSE(brisk_x25519);
+INTERPOSE(getpid);
 INTERPOSE(key_generate);
 INTERPOSE(madvise);
 INTERPOSE(munmap);
@@ -68,6 +70,12 @@ int wrapped_madvise(void *address, size_t size, int advice)
         (advice == MADV_DONTDUMP && is("dumped-store")))
         return 0;
     return real_madvise(address, size, advice);
+}
+
+/* Else the new ID alone would keep a child from the store. */
+pid_t wrapped_getpid(void)
+{
+    return is("inherited-store") ? 1 : real_getpid();
 }
 
 int wrapped_munmap(void *address, size_t size)

@@ -9,7 +9,7 @@ $(BUILD)/obj/tests/soak/heap.o: FLAGS_soak := -fno-builtin
 $(BUILD)/faults $(BUILD)/residue: $(BUILD)/%: $(BUILD)/obj/tests/soak/%.o $(WORKLOAD) $(call objects,tests/soak/heap.c)
 	$(LINK) $^ $(LIBCRYPTO) -o $@
 
-PLANTED_WRAPS := RAND_priv_bytes_ex brisk_cpu_levels brisk_x25519 key_generate \
+PLANTED_WRAPS := RAND_priv_bytes_ex brisk_cpu_levels brisk_x25519 getpid key_generate \
 	madvise munmap runtime_count runtime_free runtime_new secret_free
 $(BUILD)/planted/brisk.so: $(PROVIDER) $(RUNTIME) $(call objects,tests/soak/planted.c) $(BUILD)/libbrisk.a
 	@mkdir -p $(@D)
