@@ -80,9 +80,6 @@ def unknown_parameters():
     yield "asked", key_param(key, "no-such-parameter", INTEGER)
     for name in "X25519", "SM2":
         made = generate(name)
-        size = ctypes.c_size_t()
-        lib.EVP_PKEY_get_octet_string_param(hybrid, "priv", None, 0, ctypes.byref(size))
-        yield (name, "size"), size.value
         yield (name, "set"), lib.EVP_PKEY_set_params(made, params(odd))
         yield (name, "still whole"), lib.EVP_PKEY_check(context_of(made))
     signer = sm2.begin("Sign", (sm2.key_of(sm2.SECRET), None), {"distid": b"kept"})
@@ -134,6 +131,9 @@ def entry_points():
     for name in "X25519MLKEM768", "SecP256r1MLKEM768":
         hybrid = generate(name)
         yield name, [bool(key_param(hybrid, half)) for half in ("pub", "priv", "encoded-pub-key")]
+        size = ctypes.c_size_t()
+        lib.EVP_PKEY_get_octet_string_param(hybrid, "priv", None, 0, ctypes.byref(size))
+        yield (name, "size"), size.value
         yield (name, "set"), lib.EVP_PKEY_set_params(hybrid, params({"no-such-parameter": 1}))
 
 
