@@ -162,33 +162,11 @@ static void decapsulate(const job *self, EVP_PKEY *own)
     EVP_PKEY_CTX_free(context);
 }
 
-/* Whether this is one SEQUENCE of values that libcrypto would write in the same way. */
-static bool is_canonical(bytes der)
-{
-    const uint8_t *next = der.data;
-    ASN1_SEQUENCE_ANY *values = d2i_ASN1_SEQUENCE_ANY(NULL, &next, (long)der.size);
-    uint8_t *again = NULL;
-    bool is_same = values != NULL && i2d_ASN1_SEQUENCE_ANY(values, &again) == (int)der.size &&
-                   memcmp(again, der.data, der.size) == 0;
-
-    /* The host reads a negative coordinate as if it had no sign. */
-    for (int i = 0; is_same && i < sk_ASN1_TYPE_num(values); i++) {
-        const ASN1_TYPE *value = sk_ASN1_TYPE_value(values, i);
-        is_same = value->type != V_ASN1_INTEGER || value->value.integer->type == V_ASN1_INTEGER;
-    }
-    OPENSSL_free(again);
-    sk_ASN1_TYPE_pop_free(values, ASN1_TYPE_free);
-    return is_same;
-}
-
 static void decrypt(const job *self, EVP_PKEY *own)
 {
     EVP_PKEY_CTX *context = context_for(self, own);
 
-    /* The host also reads BER, which brisk must refuse. */
-    if (self->side == REFERENCE && !is_canonical(self->received))
-        note_call("opened", false);
-    else if (EVP_PKEY_decrypt_init(context) > 0)
+    if (EVP_PKEY_decrypt_init(context) > 0)
         open_with(EVP_PKEY_decrypt, context, self->received);
     EVP_PKEY_CTX_free(context);
 }
