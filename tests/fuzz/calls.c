@@ -308,7 +308,8 @@ static size_t run(side which, const key_kind *kind, bytes input, size_t limit)
         has_query |= OSSL_PARAM_locate(self.params, "properties") != NULL;
         if (note_verdict(steps[number].name, steps[number].take(&self, operand)) && !has_query)
             note_verdict("left an error", ERR_peek_error() != 0);
-        self.is_excused |= is_deliberate_refusal();
+        /* The host's errors can quote the input, and so any text. */
+        self.is_excused |= which == SUBJECT && is_deliberate_refusal();
         done++;
         if (!self.is_excused) {
             compared = done;
