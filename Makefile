@@ -44,8 +44,8 @@ include scripts/toolchain.mk
 
 # The product
 
-PROVIDER_FILES := brisk.so openssl.cnf
-ENGINE_FILES := brisk-engine.so engines/brisk.so openssl-engine.cnf
+PROVIDER_FILES := brisk.so openssl.cnf private.cnf
+ENGINE_FILES := brisk-engine.so engines/brisk.so openssl-engine.cnf private-engine.cnf
 # OpenSSL first, so that its absence stops make before anything is compiled.
 ifeq ($(BARE_METAL),)
 all: have-openssl $(addprefix $(BUILD)/,$(if $(NO_PROVIDERS),,$(PROVIDER_FILES)) $(if $(NO_ENGINES),,$(ENGINE_FILES)))
@@ -95,14 +95,26 @@ $(BUILD)/engines/brisk.so: | $(BUILD)/brisk-engine.so
 
 write_config = mkdir -p $(@D) && scripts/write-config.sh "$$(realpath $(@D))/$(1)" $(2) | { $(UPDATE); }
 
-$(BUILD)/openssl.cnf: FORCE
-	@$(call write_config,brisk.so)
+# These two include the system's file. A cross build cannot ask its OpenSSL where that is.
+find_system_config = export OPENSSLDIR="$${OPENSSLDIR:-$$($< config 2>/dev/null || echo /etc/ssl)}"
 
-$(BUILD)/openssl-engine.cnf: FORCE
-	@$(call write_config,brisk-engine.so,conf/engine.cnf)
+$(BUILD)/openssl.cnf: $(BUILD)/openssl-folder FORCE
+	@$(find_system_config) && $(call write_config,brisk.so,conf/openssl.cnf)
 
-$(BUILD)/openssl-passthrough.cnf: FORCE
-	@$(call write_config,passthrough-engine.so,e2e/passthrough/passthrough.cnf)
+$(BUILD)/openssl-engine.cnf: $(BUILD)/openssl-folder FORCE
+	@$(find_system_config) && $(call write_config,brisk-engine.so,conf/openssl-engine.cnf)
+
+# These stand alone, so that no test or measurement depends on the machine's policy.
+PRIVATE_TEMPLATES := conf/brisk.cnf conf/groups.cnf e2e/private.cnf
+
+$(BUILD)/private.cnf: FORCE
+	@$(call write_config,brisk.so,$(PRIVATE_TEMPLATES))
+
+$(BUILD)/private-engine.cnf: FORCE
+	@$(call write_config,brisk-engine.so,conf/engine.cnf e2e/private.cnf)
+
+$(BUILD)/private-passthrough.cnf: FORCE
+	@$(call write_config,passthrough-engine.so,e2e/passthrough/passthrough.cnf e2e/private.cnf)
 
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
 

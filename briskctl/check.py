@@ -4,16 +4,19 @@ from __future__ import annotations
 
 import ipaddress
 import socket
-from functools import partial
 from pathlib import Path
 
-from briskctl import files, groups, hello, marks, nginx, slips
+from briskctl import files, findings, groups, hello, marks, migration, nginx, syntax
 from briskctl.context import Context
 from briskctl.hello import Answer, HelloError
 from briskctl.probe import Loaded, Probe, open_lab
-from briskctl.report import Finding, Refusal, Report
-from briskctl.service import Service, checksum, units_of
-from briskctl.wiring import Wiring
+from briskctl.report import Finding, Report
+from briskctl.service import Service, units_of
+from briskctl.units import Unit
+from briskctl.wiring import USUAL_START, Wiring, starts_of
+
+OTHER_CONTEXTS = """note: in a program that also has a library context of its own,
+  this OpenSSL may leave an error on the queue for the hybrid. Your groups still apply there."""
 
 
 def describe(answer: Answer | None) -> str:
@@ -31,9 +34,7 @@ def show_table(report: Report, title: str, winners: dict[str, str | None]) -> No
         report.say(f"  {name:22}{provider or 'nobody'}")
 
 
-def check_serving(
-    report: Report, wiring: Wiring, probe: Probe, brisk: Loaded, advice: slips.Advice
-) -> None:
+def check_serving(report: Report, probe: Probe, brisk: Loaded) -> None:
     """Who serves what, in a configuration that does load brisk."""
     verdict = "failed" if brisk.failed_self_tests else "passed"
     report.facts.update(version=brisk.version, backend=brisk.backend, self_tests=verdict)
@@ -59,14 +60,14 @@ def check_serving(
         if handshake.operations is not None:
             report.say(f"a trial handshake works, with {handshake.operations} operations in brisk")
         report.say(f"a browser's offer gets {describe(handshake.browser)}")
-    lost = [name for name in brisk.algorithms if winners[name] != "brisk"]
-    report.add(*slips.health(brisk), *slips.preference(wiring, lost, advice))
-    report.add(*slips.tls(wiring, probe, brisk, advice))
+    report.add(*findings.health(brisk))
 
 
-def not_enabled(context: Context, path: Path, service: Service | None) -> Finding:
+def not_enabled(context: Context, path: Path, wiring: Wiring, service: Service | None) -> Finding:
     cause, cure = f"{path} does not load brisk", context.advice("enable", service)
-    if not service and (enabled := context.services_to_mention):
+    if wiring.config.entry(marks.SETTINGS_SECTION, "module"):
+        cause += f", since a later `{wiring.start}` or `providers` line overrules briskctl's"
+    elif not service and (enabled := context.services_to_mention):
         context.report.facts["services"] = [each.unit for each in enabled]
         cause += f"; it is enabled only for {units_of(enabled)}"
         cure = "if that is as you want it, " + " and ".join(
@@ -76,74 +77,82 @@ def not_enabled(context: Context, path: Path, service: Service | None) -> Findin
 
 
 def check_config(context: Context, path: Path, service: Service | None = None) -> None:
-    report, host, advice = context.report, context.host, partial(context.advice, service=service)
-    text = files.read(path)
-    wiring = Wiring(context.parse(path, text))
+    report, root, enable = context.report, context.root, context.advice("enable", service)
+    config, host = syntax.parse(path, root), context.host
+    starts = starts_of(config)
+    # A program reads the section that has its own name, if there is one.
+    wiring = Wiring(config, next((s for s in starts if service and service.is_a(s)), USUAL_START))
     report.say(f"OpenSSL {host.release} under {path}")
-    with open_lab(host, context.root) as lab:
-        probe = lab.probe(path, text)
-        report.facts.update(config=str(path), openssl=host.release, loaded=bool(probe.brisk))
-        report.facts["providers"] = list(probe.providers)
+    with open_lab(host, root) as lab:
+        probe = lab.probe(path, root, wiring.init)
+        report.facts.update(config=str(path), openssl=host.release)
+        report.facts.update(loaded=bool(probe.brisk), providers=list(probe.providers))
         report.say(f"providers: {', '.join(probe.providers) or 'none'}")
         if probe.brisk:
-            check_serving(report, wiring, probe, probe.brisk, advice)
-            report.add(*slips.copied_groups(path, text, wiring, probe, advice))
+            check_serving(report, probe, probe.brisk)
+            own = Wiring(syntax.parse(path, marks.without_blocks(path, root)), wiring.start)
+            report.add(*findings.preference(wiring, probe, enable), *findings.order(own, lab))
+            report.add(*findings.tls(wiring, probe, enable))
+            if wiring.group_lines and probe.brisk.part("hybrid_group") and host.version < (3, 3):
+                report.say(OTHER_CONTEXTS)
         else:
             report.say("brisk is not loaded")
             if not wiring.brisk:
-                report.add(not_enabled(context, path, service))
-        report.add(*slips.loading(path, wiring, probe, advice))
-    report.add(*slips.references(wiring, advice), *slips.spelling(wiring), *slips.includes(wiring))
+                report.add(not_enabled(context, path, wiring, service))
+        report.add(*findings.loading(path, wiring, probe, enable), *findings.reading(wiring))
+    for start in starts[1:] if wiring.brisk and not service else []:
+        if not Wiring(config, start).brisk:
+            cause = f"{path}: {start} reads a section of its own, which lacks brisk"
+            report.warn("own-section", cause, enable)
 
 
 def check_nginx(context: Context, config: Path, needs_variable: bool) -> None:
-    try:
-        directives = nginx.read(config, context.root)
-    except (OSError, Refusal) as error:
-        if context.given_nginx_config:
-            raise
-        context.report.warn("nginx-unread", f"nginx is unchecked: {error}", "run this as root")
-        return
-    context.report.add(*nginx.findings(config, directives))
+    if context.given_nginx_config:
+        files.read(config, nginx.MAX_BYTES)
+    directives = nginx.read(config, context.root, context.report)
+    context.report.add(*nginx.findings(directives))
     if needs_variable and not nginx.keeps_variable(directives):
         cause = f"{config} lacks `env OPENSSL_CONF;`, so a binary upgrade loses brisk"
         context.report.add(Finding("nginx-env", cause, "add that line at the top"))
 
 
-def check_shared_config(context: Context) -> None:
-    check_config(context, context.config)
+def check_shared_config(context: Context, service: Service | None = None) -> None:
+    check_config(context, context.config, service)
     if config := context.nginx_config:
         check_nginx(context, config, needs_variable=False)
 
 
-def names_brisk(context: Context) -> bool:
-    path = context.config
-    return bool(Wiring(context.parse(path, files.read_if_present(path) or "")).brisk)
-
-
 def check_service(context: Context, service: Service) -> None:
-    record, enable = service.record(), context.advice("enable", service)
+    report, root, record = context.report, context.root, service.record()
+    unit, enable = Unit(service.unit, root), context.advice("enable", service)
     if not record:
-        service.require_unit()
-        if names_brisk(context):
-            context.report.say(f"{service.unit} has no copy of its own from briskctl")
-            check_shared_config(context)
-            return
-    if not record or not service.config.exists():
-        context.report.add(
-            Finding("not-enabled", f"{service.unit} is not set up for brisk", enable)
-        )
+        service.is_installed(unit)
+        if place := unit.own_variable(service.config_name):
+            cause = f"{place} gives {service.unit} an OPENSSL_CONF of its own"
+            report.add(Finding("copy-unused", cause, "run `briskctl check --config` on that file"))
+        elif context.config.exists() and Wiring(syntax.parse(context.config, root)).brisk:
+            report.say(f"{service.unit} has no file of its own from briskctl")
+            check_shared_config(context, service)
+        else:
+            report.add(Finding("not-enabled", f"{service.unit} is not set up for brisk", enable))
+        return
+    if not service.config.exists():
+        cause = f"{service.config} is missing, so {service.unit} has neither brisk nor a policy"
+        report.add(Finding("not-enabled", cause, enable))
         return
     check_config(context, service.config, service)
-    try:
-        service.require_variable_to_work()
-    except Refusal as refusal:
-        cause, _, cure = str(refusal).rpartition("; ")
-        context.report.add(Finding("copy-unused", cause, cure))
-    source = service.recorded(record.source)
-    if checksum(marks.undo(source, files.read_if_present(source) or "")[0]) != record.checksum:
-        cause = f"{source} has changed since it was copied for {service.unit}"
-        context.report.add(Finding("outdated-copy", cause, enable))
+    if obstacle := unit.obstacle(service.config_name, [context.module]):
+        report.add(Finding("copy-unused", *obstacle))
+    if record.checksum is not None:
+        now = marks.undo(
+            service.config, files.read_if_present(service.recorded(record.source)) or ""
+        )
+        cause = f"{service.config} is a copy of /{record.source}, and does not follow its changes"
+        report.add(
+            Finding(
+                "outdated-copy", cause, enable, migration.start_with(record.checksum, now) != now
+            )
+        )
     if record.nginx_config:
         check_nginx(context, service.recorded(record.nginx_config), needs_variable=True)
 

@@ -16,13 +16,13 @@ from briskctl.check import check
 from briskctl.context import Context
 from briskctl.disable import disable
 from briskctl.enable import enable_everywhere, enable_service
-from briskctl.files import Root
+from briskctl.files import Root, locked
 from briskctl.host import USUAL_PROGRAM, Host
 from briskctl.report import Exit, Refusal, Report
-from briskctl.service import Service
+from briskctl.service import find_service
 
 EXIT_CODES = """exit codes: 0 done, or all is well; 1 check or status found a problem; 2 bad usage;
-3 refused or failed, with no file changed"""
+3 refused or failed, with no file changed; 4 failed, with some files changed"""
 MAX_INTERVAL = 86400
 HTTPS_PORT = 443
 
@@ -76,7 +76,7 @@ def make_parser() -> argparse.ArgumentParser:
         for name, text in (
             ("enable", "add brisk to the configuration, after trying it in a child process"),
             ("disable", "take out exactly what enable added"),
-            ("check", "say whether brisk is loaded and serving, and name any slip and its cure"),
+            ("check", "say whether brisk is loaded and serving, and name any fault and its cure"),
             ("status", "show the running processes that have brisk, and their counters"),
         )
     )
@@ -126,15 +126,18 @@ def run(options: argparse.Namespace, report: Report, module: str | Path) -> Exit
     if Path(module).is_relative_to(root.folder):
         module = root.name_of(Path(module))
     context = Context(host, root, report, module, given("config"), options.nginx_config)
-    service = Service(options.service, root) if options.service else None
+    service = find_service(options.service, root) if options.service else None
     if options.command == "check":
         check(context, service, options.connect)
-    elif options.command == "disable":
-        disable(context, service, options.all, options.dry_run)
-    elif service:
-        enable_service(context, service, options.dry_run)
-    else:
-        enable_everywhere(context, options.dry_run)
+        return report.finish()
+    named = None if service or given("all") else context.named_config
+    with locked(named.parent if named else root.locate("/etc")):
+        if options.command == "disable":
+            disable(context, service, options.all, options.dry_run)
+        elif service:
+            enable_service(context, service, options.dry_run)
+        else:
+            enable_everywhere(context, options.dry_run)
     return report.finish()
 
 

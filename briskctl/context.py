@@ -6,13 +6,15 @@ import os
 import shlex
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
-from briskctl import nginx, syntax
+from briskctl import nginx
 from briskctl.files import Root
 from briskctl.host import USUAL_PROGRAM, Host
 from briskctl.report import Refusal, Report
-from briskctl.service import Service, enabled_services
+from briskctl.service import Record, Service, set_up
+from briskctl.system import System
 
 
 @dataclass(frozen=True)
@@ -25,10 +27,18 @@ class Context:
     given_nginx_config: str | None
 
     @property
-    def config(self) -> Path:
+    def named_config(self) -> Path | None:
         inherited = os.environ.get("OPENSSL_CONF") if self.root.is_live else None
         name = self.given_config or inherited
-        return self.root.given(name) if name else self.host.system_config(self.root)
+        return self.root.given(name) if name else None
+
+    @property
+    def config(self) -> Path:
+        return self.named_config or self.system.top
+
+    @cached_property
+    def system(self) -> System:
+        return System(self.host.system_config(self.root), self.root)
 
     @property
     def nginx_config(self) -> Path | None:
@@ -41,18 +51,15 @@ class Context:
     def services_to_mention(self) -> list[Service]:
         """Those with brisk, unless the question was about one file."""
         with suppress(OSError, Refusal):
-            return [] if self.given_config else enabled_services(self.root)
+            return [] if self.given_config else [s for s in set_up(self.root) if s.has_brisk]
         return []
 
-    def parse(self, path: Path, text: str) -> syntax.Config:
-        """Refuses what this host would read otherwise."""
-        config = syntax.parse(path, text, self.root)
-        if config.backslashes_at_edges and self.host.drops_backslash_at_edge:
-            raise Refusal(
-                f"{config.backslashes_at_edges[0]}: OpenSSL {self.host.release} drops a backslash"
-                f" at every {syntax.LINE_BUFFER}th byte of a line; shorten the line"
-            )
-        return config
+    def source_of(self, record: Record | None) -> str:
+        """The system's file goes by the name that programs open, whatever that leads to later."""
+        name = str(Path("/", record.source)) if record else self.root.name_of(self.config)
+        theirs = self.system.top, self.root.given(self.system.aside)
+        is_systems = self.root.locate(name) in theirs and (record or not self.given_config)
+        return self.system.name if is_systems else name
 
     def advice(self, command: str, service: Service | None = None) -> str:
         """A cure that acts on the same files as this run."""

@@ -7,11 +7,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from briskctl import files, groups, marks, nginx, processes, syntax
+from briskctl import files, groups, marks, migration, nginx, processes, syntax
 from briskctl.context import Context
 from briskctl.files import Change
+from briskctl.plan import Plan
 from briskctl.report import Refusal
-from briskctl.service import Service, checksum, enabled_services, restart_advice, units_of
+from briskctl.service import Service, restart_advice, set_up, units_of
 from briskctl.wiring import Wiring
 
 OTHER_SERVERS = {
@@ -26,19 +27,16 @@ GROUP_SETTING = re.compile(r"curve|groups", re.IGNORECASE)
 
 def group_settings(context: Context) -> Iterator[tuple[str, str]]:
     """The place and text of each line in which a server may name TLS groups."""
-    with suppress(OSError, Refusal):
-        if config := context.nginx_config:
-            for directive in nginx.read(config, context.root):
-                if directive.name.endswith(("ssl_ecdh_curve", "ssl_conf_command")):
-                    yield directive.place, " ".join(directive.arguments)
+    config = context.nginx_config
+    for directive in nginx.read(config, context.root, context.report) if config else []:
+        if directive.name.endswith(("ssl_ecdh_curve", "ssl_conf_command")):
+            yield directive.place, " ".join(directive.arguments)
     for folder, pattern in OTHER_SERVERS.items():
         for path in sorted(context.root.locate(folder).glob(pattern)):
-            with suppress(OSError, Refusal):
-                for number, line in enumerate(
-                    files.lines_of(files.read(context.root.given(path))), 1
-                ):
-                    if GROUP_SETTING.search(setting := line.partition("#")[0]):
-                        yield f"{path}:{number}", setting
+            text = nginx.text_of(context.root.given(path), context.report, "unread")
+            for number, line in enumerate(files.lines_of(text), 1):
+                if GROUP_SETTING.search(setting := line.partition("#")[0]):
+                    yield f"{path}:{number}", setting
 
 
 def warn_about_groups(context: Context, settings: list[tuple[str, str]]) -> None:
@@ -55,57 +53,68 @@ def warn_about_groups(context: Context, settings: list[tuple[str, str]]) -> None
                 )
 
 
-def undo_config(context: Context, path: Path) -> list[Change]:
-    old = files.read(path)
-    new, foreign = marks.undo(path, old)
-    with suppress(Refusal):
-        wiring = Wiring(syntax.parse(path, new, context.root))
+def without_brisk(context: Context, top: Path, path: Path, text: str) -> str:
+    """Keeps alive the lines that the operator has put in briskctl's sections."""
+    new = marks.undo(path, text)
+    with suppress(OSError, Refusal):
+        root = context.root.with_drafts({path: new})
+        new = Plan(top, path, root, own=root).disabled()
+        wiring = Wiring(syntax.parse(top, marks.without_blocks(top, root)))
         if wiring.brisk:
-            context.report.warn(
-                "by-hand",
-                f"{wiring.brisk.reference.place} names brisk, and briskctl did not write that line",
-                "delete it by hand",
-            )
-        elif new != old:
-            warn_about_groups(context, [(str(path), line.value) for line in wiring.group_lines])
-    if foreign:
-        context.report.warn(
-            "kept-lines",
-            f"{path}:{foreign[0]}: your lines among briskctl's are kept, but nothing refers to a"
-            " section named briskctl_* any more",
-            "move those that should still apply",
-        )
-    backup = files.backup_of(path)
-    spent = [Change(backup, new, None, path, shown=False)]
-    return [Change(path, old, new), *(spent if files.read_if_present(backup) == new else [])]
+            cause = f"{wiring.brisk.reference.place} names brisk, and briskctl did not write that"
+            context.report.warn("by-hand", cause, "delete it by hand")
+        elif new != text:
+            warn_about_groups(context, [(line.place, line.value) for line in wiring.group_lines])
+    return new
+
+
+def is_kept(context: Context, path: Path, text: str) -> bool:
+    """Whether a file of briskctl's must stay in force, for the operator's policy in it."""
+    if kept := marks.BEGIN in text or marks.has_own_policy(text):
+        cause = f"{path} stays in force without brisk, since lines of yours depend on it"
+        context.report.warn("kept-lines", cause, "move or delete those, and run this again")
+    return kept
+
+
+def undo_file(context: Context, path: Path) -> list[Change]:
+    old = files.read(path)
+    return files.rewrite(path, old, without_brisk(context, path, path, old))
+
+
+def undo_system(context: Context) -> list[Change]:
+    system, changes = context.system, []
+    if (file := system.folder_file()) and (old := files.read_if_present(file)):
+        changes.append(Change(file, old, without_brisk(context, system.top, file, old) or None))
+    if system.is_wrapped:
+        new = without_brisk(context, system.place, system.place, old := files.read(system.place))
+        if is_kept(context, system.place, new):
+            return [*changes, Change(system.place, old, new)]
+        has_settings = len(files.lines_of(new)) > len(files.lines_of(marks.wrapper_of("")))
+        changes += [files.keep_backup(system.place, new)] * has_settings
+    theirs = context.root.given(system.aside) if system.is_wrapped else system.top
+    return changes + (undo_file(context, theirs) if theirs.is_file() else []) + system.unwrap()
 
 
 def undo_service(context: Context, service: Service, leaving: list[Service]) -> list[Change]:
-    record = service.record()
-    if not record:
-        return []
-    changes = []
-    staying = [s for s in enabled_services(context.root) if s.unit not in (x.unit for x in leaving)]
-    shared = any(r and r.nginx_config == record.nginx_config for r in (s.record() for s in staying))
-    if record.nginx_config and not shared:
-        path = service.recorded(record.nginx_config)
-        if text := files.read_if_present(path):
-            changes.append(Change(path, text, nginx.without_our_line(text)))
-
-    drop_in = files.read(service.drop_in)
-    ours = service.drop_in_text(record).splitlines()
-    theirs = [
-        line for line in files.lines_of(drop_in) if line.rstrip() not in ours and line.strip()
-    ]
-    changes.append(
-        Change(service.drop_in, drop_in, "".join(["[Service]\n", *theirs]) if theirs else None)
-    )
-
-    if (copy := files.read_if_present(service.config)) is not None:
-        if checksum(marks.undo(service.config, copy)[0]) != record.checksum:
-            changes.append(files.keep_backup(service.config, copy))
-            context.report.say(f"Your edits are kept in {files.backup_of(service.config)}.")
-        changes.append(Change(service.config, copy, None, shown=False))
+    """The service's file stays, since a process that executes itself anew reads it again."""
+    record, old = service.record(), files.read_if_present(service.config)
+    assert record
+    text = old or ""
+    changes: list[Change] = []
+    with suppress(Refusal):
+        text, changes = migration.service_text(service, context.source_of(record), context.report)
+    new = without_brisk(context, service.config, service.config, text)
+    changes.append(Change(service.config, old, new))
+    if is_kept(context, service.config, new):
+        return changes
+    changes.append(Change(service.drop_in, files.read(service.drop_in), service.drop_in_text(None)))
+    gone = {each.unit for each in leaving}
+    others = [each.record() for each in set_up(context.root) if each.unit not in gone]
+    name = record.nginx_file or record.nginx_config
+    if name and not any(other and other.nginx_config == record.nginx_config for other in others):
+        path = service.recorded(name)
+        if path.exists() and (text := files.read(path, nginx.MAX_BYTES)):
+            changes.append(Change(path, text, nginx.without_our_line(text) or None))
     return changes
 
 
@@ -122,29 +131,29 @@ def mention_others(context: Context, leaving: list[Service]) -> None:
 
 def disable(context: Context, service: Service | None, everything: bool, dry_run: bool) -> None:
     report = context.report
-    services = enabled_services(context.root) if everything else [service] if service else []
-    paths = [] if service else [context.config]
-    if everything and not context.given_config:
-        paths = [
-            p for p in sorted({*paths, context.host.system_config(context.root)}) if p.is_file()
-        ]
-    changes = [change for path in paths for change in undo_config(context, path)]
+    services = set_up(context.root) if everything else [service] if service else []
     services = [each for each in services if each.record()]
+    named, changes = None if service else context.named_config, []
+    if named == context.system.top and (everything or context.system.is_wrapped):
+        named = None
+    if named and (named.is_file() or not everything):
+        changes += undo_file(context, named)
+    if not service and (not named or (everything and not context.given_config)):
+        changes += undo_system(context)
     changes += [change for each in services for change in undo_service(context, each, services)]
     changes = [change for change in dict.fromkeys(changes) if change.old != change.new]
     if changes:
         warn_about_groups(context, list(group_settings(context)))
-    subject = "here" if everything else f"for {service.unit}" if service else f"in {paths[0]}"
+    subject = "here" if everything else f"for {service.unit}" if service else f"in {context.config}"
     if files.commit(changes, context.root, report, dry_run):
         for each in services:
-            for folder in each.drop_in.parent, each.config.parent:
-                with suppress(OSError):  # unless it is empty
-                    folder.rmdir()
+            with suppress(OSError):  # unless it is empty
+                each.drop_in.parent.rmdir()
         report.say(f"brisk is disabled {subject}.")
         report.facts["restart"] = [each.unit for each in services]
         if services:
             report.say(restart_advice(services))
-        if paths and context.root.is_live:
+        if not service and context.root.is_live:
             processes.say_restarts(report, None, with_brisk=True)
     elif not changes:
         report.say(f"briskctl has not enabled brisk {subject}; nothing changed.")

@@ -2,34 +2,33 @@
 
 from __future__ import annotations
 
+import re
 import stat
 from dataclasses import replace
 from pathlib import Path
 
-from briskctl import files, marks, nginx, processes, syntax
+from briskctl import files, marks, migration, nginx, processes, syntax
 from briskctl.context import Context
 from briskctl.files import Change
-from briskctl.plan import BRISK_SECTION
+from briskctl.plan import Plan
 from briskctl.report import Refusal
-from briskctl.service import UNBOUND_PROFILE, Record, Service, checksum, restart_advice, stored
+from briskctl.service import UNBOUND_PROFILE, Record, Service, restart_advice
+from briskctl.system import is_packaged
 from briskctl.trial import proven_config
+from briskctl.units import Unit
 
 
-def unmarked(context: Context, path: Path) -> str:
-    text = files.read(path)
-    context.parse(path, text)  # so that a message has the file's own line numbers
-    return marks.undo(path, text)[0]
+def is_public(context: Context, file: Path) -> bool:
+    folders = [folder for folder in file.parents if folder.is_relative_to(context.root.folder)][:-1]
+    needs = [(file, stat.S_IROTH), *((folder, stat.S_IXOTH) for folder in folders)]
+    return all(path.stat().st_mode & bit for path, bit in needs if path.exists())
 
 
 def warn_about_module(context: Context, serves_unbound: bool) -> None:
     report, root = context.report, context.root
-    file = Path(report.facts["module"])
-    name = root.name_of(file)
-    folders = [folder for folder in file.parents if folder.is_relative_to(root.folder)][:-1]
+    name = root.name_of(Path(report.facts["module"]))
     cure = "run `make install`, and then the installed briskctl"
-    if not file.stat().st_mode & stat.S_IROTH or not all(
-        folder.stat().st_mode & stat.S_IXOTH for folder in folders
-    ):
+    if not is_public(context, Path(report.facts["module"])):
         report.warn("module-private", f"other users cannot read {name}, and go without brisk", cure)
     confined = root.locate(UNBOUND_PROFILE).exists()
     if (serves_unbound or confined) and not name.startswith(("/usr/lib/", "/usr/lib64/", "/lib/")):
@@ -39,13 +38,10 @@ def warn_about_module(context: Context, serves_unbound: bool) -> None:
         report.warn("apparmor", cause, cure)
 
 
-def warn_about_nginx(context: Context) -> None:
-    if config := context.nginx_config:
-        try:
-            for finding in nginx.findings(config, nginx.read(config, context.root)):
-                context.report.add(replace(finding, fatal=False))
-        except (OSError, Refusal) as error:
-            context.report.warn("nginx-unread", str(error), "check nginx's groups by hand")
+def read_nginx(context: Context, config: Path | None) -> list[nginx.Directive]:
+    directives = nginx.read(config, context.root, context.report) if config else []
+    context.report.add(*(replace(found, fatal=False) for found in nginx.findings(directives)))
+    return directives
 
 
 def say_result(context: Context, subject: str, changed: bool) -> None:
@@ -59,92 +55,101 @@ def say_result(context: Context, subject: str, changed: bool) -> None:
 
 
 def enable_everywhere(context: Context, dry_run: bool) -> None:
-    path, report = context.config, context.report
-    old = files.read(path)
-    base = unmarked(context, path)
-    new = proven_config(context, path, base)
+    report, root, top, system = context.report, context.root, context.config, context.system
+    path, fresh, changes = (top, "", []) if context.named_config else system.site()
+    old = files.state_of(path) if path != top or fresh else files.read(path)
+    is_wrapper = path == system.place and (bool(fresh) or system.is_wrapped)
+    top = path if is_wrapper else top
+    root = root.with_drafts({path: old if isinstance(old, str) else fresh})
+
+    # Marked blocks in the files that ours includes are an earlier `enable`'s, and go.
+    included = {file: root.text_of(file) for file in syntax.parse(top, root).files}
+    if not context.named_config:
+        root = marks.without_blocks(top, root)
+    root = root.with_drafts(migration.without_ties(top, root))
+    plan = Plan(top, path, root)
+    new = proven_config(context, plan, "".join(included.values()))
     warn_about_module(context, serves_unbound=False)
-    warn_about_nginx(context)
-    changes = [files.keep_backup(path, base), Change(path, old, new)] if new != old else []
+    read_nginx(context, context.nginx_config)
+
+    is_theirs = path == top and not is_wrapper and new != old
+    changes += [files.keep_backup(path, plan.text)] if is_theirs else []
+    changes.append(Change(path, old, new))
+    for file in (file for file in root.drafts if file != path):
+        changes += files.rewrite(file, included[file], root.drafts[file])
     changed = files.commit(changes, context.root, report, dry_run)
-    report.facts.update(config=str(path), backup=str(files.backup_of(path)) if changed else None)
+    backup = str(files.backup_of(path)) if is_theirs and changed else None
+    report.facts.update(config=str(path), backup=backup)
     say_result(context, f"in {path}", changed)
-    if changed:
-        report.say(f"The file without brisk is kept as {files.backup_of(path)}.")
-    if context.root.is_live and not dry_run:
+    if backup:
+        report.say(f"The file without brisk is kept as {backup}.")
+    if root.is_live and not dry_run:
         processes.say_restarts(report, context.host.libcrypto, with_brisk=False)
 
 
-def settings_in(context: Context, path: Path, text: str) -> str:
-    """brisk's section of a service's copy, to be carried into a fresh copy."""
-    entries = syntax.parse(path, text, context.root).entries(BRISK_SECTION)
-    lines = [f"{BRISK_SECTION}::{entry.key} = {syntax.quote(entry.value)}\n" for entry in entries]
-    return "\n" + "".join(lines) if lines else ""
+def keep_variable_in_nginx(context: Context, config: Path | None) -> list[Change]:
+    """Without an `env` line, a binary upgrade of nginx drops OPENSSL_CONF. The first has ours."""
+    directives, root = read_nginx(context, config), context.root
+    for directive in (d for d in directives if d.name == "env"):
+        if "".join(directive.arguments).startswith("OPENSSL_CONF="):
+            raise Refusal(f"{directive.place} already sets OPENSSL_CONF; run `enable --config`")
+    if config:
+        text, is_kept = files.read(config, nginx.MAX_BYTES), nginx.keeps_variable(directives)
+        if file := nginx.place_for_variable(config, root, directives):
+            old = files.read_if_present(file)
+            ours = Change(file, old, nginx.with_variable_kept(old or ""))
+            return [ours, Change(config, text, nginx.without_our_line(text))]
+        if is_kept or context.given_nginx_config or not is_packaged(config, root):
+            return [Change(config, text, text if is_kept else nginx.with_variable_kept(text))]
+    cause = "a binary upgrade of nginx will lose brisk, since it drops OPENSSL_CONF"
+    cure = "put `env OPENSSL_CONF;` in nginx's configuration, or give --nginx-config"
+    context.report.warn("nginx-env", cause, cure)
+    return []
 
 
-def keep_variable_in_nginx(
-    context: Context, earlier: str | None
-) -> tuple[list[Change], str | None]:
-    """The change to nginx.conf, and the name of the file that then has our line."""
-    config = context.nginx_config
-    if not config:
-        context.report.warn(
-            "nginx-env",
-            f"there is no {nginx.USUAL_CONFIG}, so a binary upgrade of nginx may lose brisk",
-            "give --nginx-config, or put `env OPENSSL_CONF;` in nginx's configuration",
-        )
-        return [], earlier
-    warn_about_nginx(context)
-    old = files.read(config)
-    kept = nginx.keeps_variable(nginx.read(config, context.root))
-    new = old if kept else nginx.with_variable_kept(old)
-    return [Change(config, old, new)], stored(config, context.root)
+def nginx_config_of(context: Context, service: Service, unit: Unit) -> Path | None:
+    words, record = [entry.value for entry in unit.values("ExecStart")], service.record()
+    named = words[words.index("-c") + 1] if "-c" in words[:-1] else record and record.nginx_config
+    is_found = named and not context.given_nginx_config and service.recorded(str(named)).exists()
+    return service.recorded(str(named)) if is_found else context.nginx_config
+
+
+def require_readable(context: Context, service: Service, unit: Unit, source: str) -> None:
+    needed = [context.module, *[source] * (source != context.system.name)]
+    if obstacle := unit.obstacle(service.config_name, needed):
+        raise Refusal("; ".join(obstacle))
+    if unit.values("User") + unit.values("DynamicUser") and not is_public(context, service.config):
+        raise Refusal(f"the service's user may not be able to read {service.config}; allow it")
+    if not service.is_installed(unit):
+        cause = f"this system has no systemd units, so nothing may ever start {service.unit}"
+        context.report.warn("no-unit", cause, "check the name, or leave --service out")
 
 
 def enable_service(context: Context, service: Service, dry_run: bool) -> None:
-    report, record = context.report, service.record()
+    report, root, earlier = context.report, context.root, service.record()
     old_drop_in, old = files.read_if_present(service.drop_in), files.read_if_present(service.config)
-    if old_drop_in is not None and not record:
-        raise Refusal(f"{service.drop_in} was not written by briskctl; move it away first")
-    service.require_variable_to_work()
-    service.require_unit()
-    if not service.is_installed:
-        cause = f"this system has no systemd units, so nothing may ever start {service.unit}"
-        report.warn("no-unit", cause, "check the name; without systemd, leave --service out")
+    if context.given_config:
+        files.read(context.config)
+    unit = Unit(service.unit, root)
+    source = context.source_of(None if context.given_config else earlier)
+    require_readable(context, service, unit, source)
 
-    source = service.recorded(record.source) if record and not context.given_config else None
-    source = source or context.config
-    # An image may have no configuration of its own yet.
-    original = unmarked(context, source) if source.exists() or context.given_config else ""
-    base, changes = original, []
-    if old is not None:
-        copy = unmarked(context, service.config)
-        if record and record.checksum == checksum(original):
-            base = copy
-        elif not record or record.checksum != checksum(copy):
-            base += settings_in(context, service.config, copy)
-            changes.append(files.keep_backup(service.config, old))
-    new = proven_config(context, source, base)
+    text, changes = migration.service_text(service, source, report)
+    if context.given_config or not earlier:
+        include = marks.wrapper_of(source).removeprefix(marks.PREAMBLE)
+        text = re.sub(r"(?m)^\.include .*\n?", lambda _: include, text, count=1)
+    plan = Plan(service.config, service.config, root.with_drafts({service.config: text}))
+    changes.append(Change(service.config, old, proven_config(context, plan, old or "")))
     warn_about_module(context, service.is_a("unbound"))
 
-    nginx_changes: list[Change] = []
-    nginx_config = record.nginx_config if record else None
-    if service.is_a("nginx") or context.given_nginx_config:
-        if nginx_config and not context.given_nginx_config:
-            context = replace(context, given_nginx_config=str(service.recorded(nginx_config)))
-        nginx_changes, nginx_config = keep_variable_in_nginx(context, nginx_config)
-    record = Record(stored(source, context.root), checksum(original), nginx_config)
-    changes += [
-        Change(
-            service.config, old, new, source if source.is_file() else None, shown=old is not None
-        ),
-        Change(service.drop_in, old_drop_in, service.drop_in_text(record)),
-        *nginx_changes,
-    ]
-    if old is None:
-        report.say(f"{service.config} is a copy of {source}, with these lines added:")
-        report.say(Change(service.config, base, new).diff())
-    changed = files.commit(changes, context.root, report, dry_run)
+    record = Record(source, None)
+    if service.is_a("nginx") or context.given_nginx_config or (earlier and earlier.nginx_config):
+        config = nginx_config_of(context, service, unit)
+        changes += (edits := keep_variable_in_nginx(context, config))
+        file = root.name_of(edits[0].path) if edits else None
+        record = Record(source, root.name_of(config) if config else None, file)
+    changes.append(Change(service.drop_in, old_drop_in, service.drop_in_text(record)))
+    changed = files.commit(changes, root, report, dry_run)
     report.facts.update(config=str(service.config), restart=[service.unit] * changed)
     say_result(context, f"for {service.unit}", changed)
     if changed:

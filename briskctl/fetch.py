@@ -1,4 +1,4 @@
-"""fetch.py LIBCRYPTO NAME...: prints, as JSON, the provider that serves each algorithm.
+"""fetch.py LIBCRYPTO QUERY NAME...: prints, as JSON, the provider that serves each algorithm.
 
 The `openssl` command lists who offers an algorithm, but not who wins. This runs as a process of its
 own, because libcrypto reads its configuration only once.
@@ -20,9 +20,9 @@ def call(library: CDLL, name: str, result: type[Any], *arguments: object) -> Any
     return function(*arguments)
 
 
-def winner(library: CDLL, algorithm: str) -> str | None:
+def winner(library: CDLL, algorithm: str, query: str) -> str | None:
     kind = "EVP_KDF" if algorithm.upper().endswith("KDF") else "EVP_KEYMGMT"
-    method = call(library, f"{kind}_fetch", c_void_p, None, algorithm.encode(), None)
+    method = call(library, f"{kind}_fetch", c_void_p, None, algorithm.encode(), query.encode())
     if not method:
         return None
     provider = call(library, f"{kind}_get0_provider", c_void_p, c_void_p(method))
@@ -32,4 +32,4 @@ def winner(library: CDLL, algorithm: str) -> str | None:
 if __name__ == "__main__":
     libcrypto = CDLL(sys.argv[1])
     libcrypto.OPENSSL_init_crypto(c_uint64(LOAD_CONFIG), None)
-    print(json.dumps({name: winner(libcrypto, name) for name in sys.argv[2:]}))
+    print(json.dumps({name: winner(libcrypto, name, sys.argv[2]) for name in sys.argv[3:]}))

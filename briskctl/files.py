@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-import difflib
 import errno
 import fcntl
 import os
 import stat
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+import subprocess
+import tempfile
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from briskctl.report import Refusal, Report
@@ -21,9 +22,16 @@ BOM = "\ufeff"
 
 @dataclass(frozen=True)
 class Root:
-    """The folder that stands for `/`."""
+    """The folder that stands for `/`, with drafts that stand for some of its files."""
 
     folder: Path = Path("/")
+    drafts: Mapping[Path, str] = field(default_factory=dict, hash=False)
+
+    def with_drafts(self, drafts: Mapping[Path, str]) -> Root:
+        return replace(self, drafts={**self.drafts, **drafts})
+
+    def text_of(self, path: Path) -> str:
+        return self.drafts[path] if path in self.drafts else read(path)
 
     @property
     def is_live(self) -> bool:
@@ -59,6 +67,8 @@ class Root:
 
     def name_of(self, path: Path) -> str:
         """What programs inside the root call a located file."""
+        if not path.is_relative_to(self.folder):
+            raise Refusal(f"{path} lies outside the root {self.folder}")
         return str(Path("/", path.relative_to(self.folder)))
 
 
@@ -66,21 +76,25 @@ def encode(text: str) -> bytes:
     return text.encode(errors="surrogateescape")
 
 
-def read(path: Path) -> str:
+def read(path: Path, limit: int = MAX_BYTES) -> str:
     """Any bytes survive the way through `read` and `encode`."""
     if path == Path(os.devnull):
         return ""
     if not stat.S_ISREG(path.stat().st_mode):
         raise Refusal(f"{path} is not a regular file")
     with path.open("rb") as file:
-        data = file.read(MAX_BYTES + 1)
-    if len(data) > MAX_BYTES:
-        raise Refusal(f"{path} is larger than the limit of 1 MiB")
-    return data.decode(errors="surrogateescape")
+        if os.fstat(file.fileno()).st_size > limit:
+            raise Refusal(f"{path} is larger than the limit of {limit >> 20} MiB")
+        return file.read().decode(errors="surrogateescape")
 
 
 def read_if_present(path: Path) -> str | None:
     return read(path) if path.exists() else None
+
+
+def state_of(path: Path) -> str | Path | None:
+    """A file's text, a link's target, or None."""
+    return path.readlink() if path.is_symlink() else read_if_present(path)
 
 
 def lines_of(text: str) -> list[str]:
@@ -121,6 +135,14 @@ def opened_folder(folder: Path) -> Iterator[int]:
         os.close(descriptor)
 
 
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """One run at a time, from its first read to its last write."""
+    with opened_folder(next(f for f in (folder, *folder.parents) if f.is_dir())) as descriptor:
+        fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield
+
+
 def make_folder(folder: Path) -> None:
     """Readable by every service, whatever the umask."""
     if not folder.is_dir():
@@ -132,60 +154,80 @@ def make_folder(folder: Path) -> None:
 @dataclass(frozen=True)
 class Change:
     path: Path
-    old: str | None  # None where there is no file
-    new: str | None
+    old: str | Path | None
+    new: str | Path | None
     model: Path | None = None  # whose attributes a new file takes
     shown: bool = True
 
+    def state(self) -> str | Path | None:
+        return state_of(self.path)
+
     def diff(self) -> str:
-        old, new = [os.devnull if text is None else str(self.path) for text in (self.old, self.new)]
-        lines = difflib.unified_diff(lines_of(self.old or ""), lines_of(self.new or ""), old, new)
-        unfinished = "\n\\ No newline at end of file\n"
-        return "".join(line if line.endswith("\n") else line + unfinished for line in lines)
+        """By diff(1), since difflib's time grows with the square of a repetitive file."""
+        with tempfile.TemporaryDirectory(prefix="briskctl-") as folder:
+            command = ["diff", "-au"]
+            for name, state in ("old", self.old), ("new", self.new):
+                text = f"a link to {state}\n" if isinstance(state, Path) else state or ""
+                Path(folder, name).write_bytes(encode(text))
+                command += [f"--label={os.devnull if state is None else self.path}", name]
+            result = subprocess.run(command, cwd=folder, capture_output=True, check=False)
+        return result.stdout.decode(errors="surrogateescape")
 
     def apply(self) -> None:
         make_folder(self.path.parent)
-        with opened_folder(self.path.parent) as folder:
-            fcntl.flock(folder, fcntl.LOCK_EX)
-            if read_if_present(self.path) != self.old:
-                raise Refusal(f"{self.path} changed while briskctl was at work; run it again")
+        # One fixed name, so that the next run clears what a killed one left.
+        draft = self.path.with_name(f".{self.path.name}.briskctl-new")
+        draft.unlink(missing_ok=True)
+        try:
             if self.new is None:
                 self.path.unlink()
             else:
-                self.replace(self.new)
-            os.fsync(folder)
-
-    def replace(self, text: str) -> None:
-        # One fixed name, so that the next run clears what a killed one left.
-        draft = self.path.with_name(f".{self.path.name}.briskctl-new")
-        model = self.model if self.old is None else self.path
-        draft.unlink(missing_ok=True)
-        try:
-            with open(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as file:
-                file.write(encode(text))
-                file.flush()
-                if model:
-                    copy_attributes(model, file.fileno())
-                else:
-                    os.fchmod(file.fileno(), 0o644)
-                os.fsync(file.fileno())
-            draft.replace(self.path)
+                self.write(draft, self.new)
+                draft.replace(self.path)
         finally:
             draft.unlink(missing_ok=True)
+        with opened_folder(self.path.parent) as folder:
+            os.fsync(folder)
+
+    def write(self, draft: Path, state: str | Path) -> None:
+        if isinstance(state, Path):
+            draft.symlink_to(state)
+            return
+        with open(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as file:
+            file.write(encode(state))
+            file.flush()
+            if model := self.path if isinstance(self.old, str) else self.model:
+                copy_attributes(model, file.fileno())
+            else:
+                os.fchmod(file.fileno(), 0o644)
+            os.fsync(file.fileno())
 
 
-def apply_all(changes: Sequence[Change]) -> None:
-    """In order, and all or none, unless the process is killed."""
+def roll_back(changes: Sequence[Change]) -> bool:
+    """Stops at a change that stays, since that may name a file of an earlier one."""
+    for change in reversed(changes):
+        try:
+            if change.state() == change.new:
+                replace(change, old=change.new, new=change.old).apply()
+        except (OSError, Refusal):
+            if change.state() != change.old:
+                return False
+    return True
+
+
+def apply_all(changes: Sequence[Change], report: Report) -> None:
+    """In an order that is safe to stop anywhere, since the process may be killed."""
     for count, change in enumerate(changes):
+        if change.state() != change.old:
+            report.facts["changed"] = not roll_back(changes[:count])
+            raise Refusal(f"{change.path} changed while briskctl was at work; run it again")
+        report.facts["changed"] = True
         try:
             change.apply()
-        except (OSError, Refusal) as error:
-            for done in reversed(changes[:count]):
-                with suppress(OSError, Refusal):
-                    Change(done.path, done.new, done.old, done.model).apply()
-            if isinstance(error, Refusal):
-                raise
+        except OSError as error:
+            report.facts["changed"] = not roll_back(changes[: count + 1])
             advice = "; run briskctl as root" if isinstance(error, PermissionError) else ""
+            advice += "; some files have changed, so run it again" * report.facts["changed"]
             raise Refusal(f"cannot write {change.path}: {error.strerror}{advice}") from None
 
 
@@ -193,25 +235,28 @@ def commit(changes: Sequence[Change], root: Root, report: Report, dry_run: bool)
     """Shows the changes and makes them. Says whether any file was written."""
     needed = [change for change in changes if change.old != change.new]
     for change in reversed(needed):  # a file before its backup
-        if change.path == Path(os.devnull):
+        if root.name_of(change.path) == os.devnull:
             raise Refusal(f"{os.devnull} is not a regular file")
-        if not change.path.is_relative_to(root.folder):
-            raise Refusal(f"{change.path} lies outside the root {root.folder}")
     diff = "".join(change.diff() for change in needed if change.shown)
+    report.facts.update(changed=False, diff=diff, files=[str(change.path) for change in needed])
     if diff:
         report.say(diff)
     if not dry_run:
-        apply_all(needed)
+        apply_all(needed, report)
     elif needed:
         report.say("This was a dry run: nothing was written.")
-    changed = bool(needed) and not dry_run
-    report.facts.update(changed=changed, diff=diff, files=[str(change.path) for change in needed])
-    return changed
+    return bool(report.facts["changed"])
 
 
 def backup_of(path: Path) -> Path:
     """Format 1 is a plain copy. Neither OpenSSL nor nginx includes a file of this name."""
     return path.with_name(f"{path.name}.briskctl-1.bak")
+
+
+def rewrite(path: Path, old: str, new: str) -> list[Change]:
+    """The change to a file of the operator's, and the end of a backup that it then equals."""
+    spent = [Change(backup_of(path), new, None, path, shown=False)]
+    return [Change(path, old, new), *spent * (read_if_present(backup_of(path)) == new)]
 
 
 def keep_backup(path: Path, text: str) -> Change:

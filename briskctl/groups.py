@@ -41,10 +41,6 @@ HAS_OPTIONAL_GROUPS = (3, 3)  # the prefix `?`
 HAS_HYBRID = (3, 5)
 HAS_SM2_GROUPS = (4, 0)
 
-# Gives 3.5 and later their defaults back. Older versions reject it, and at this length they do so
-# without queueing an error; but 3.4 then refuses to start TLS under config_diagnostics.
-LATER_DEFAULTS = "DEFAULT/?padding-that-older-versions-of-OpenSSL/?find-too-long-to-be-a-group"
-
 
 def name_of(group: int) -> str:
     return NAMES.get(group, f"{group:#06x}")

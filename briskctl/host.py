@@ -6,20 +6,18 @@ import os
 import re
 import shutil
 import subprocess
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 
 from briskctl.files import Root
-from briskctl.processes import libcrypto_of
+from briskctl.processes import inspect
 from briskctl.report import Refusal
-from briskctl.syntax import LINE_BUFFER
 
 STOCK = Path(os.devnull)  # an empty configuration
 USUAL_PROGRAM = "openssl"
-USUAL_CONFIGS = ("/etc/ssl/openssl.cnf", "/etc/pki/tls/openssl.cnf")
+USUAL_CONFIGS = ("/usr/lib/ssl/openssl.cnf", "/etc/ssl/openssl.cnf", "/etc/pki/tls/openssl.cnf")
 SECONDS = 30
 
 
@@ -27,7 +25,7 @@ def environment(config: Path) -> dict[str, str]:
     return {**os.environ, "OPENSSL_CONF": str(config)}
 
 
-def run(command: list[str], config: Path) -> subprocess.CompletedProcess[str]:
+def run(command: list[str], config: Path = STOCK) -> subprocess.CompletedProcess[str]:
     try:
         return subprocess.run(
             command,
@@ -104,22 +102,14 @@ class Host:
             )
         return root.locate(name)
 
-    def system_config(self, root: Root) -> Path:
+    def system_config(self, root: Root) -> str:
+        """The name under which programs open it."""
         try:
             names = [os.path.join(self.folder("OPENSSLDIR"), "openssl.cnf")]
         except Refusal:  # `disable` has to work even after the command has been removed
             names = list(USUAL_CONFIGS)
-        paths = [
-            root.locate(name) for name in (names if root.is_live else [*names, *USUAL_CONFIGS])
-        ]
-        return next((path for path in paths if path.exists()), paths[0])
-
-    @cached_property
-    def drops_backslash_at_edge(self) -> bool:
-        """Measured, since the cure was backported. If it does, this comment does not go on."""
-        with tempfile.NamedTemporaryFile("w", prefix="briskctl-") as file:
-            print("\\".rjust(LINE_BUFFER, "#"), "asn1 = NULL", sep="\n", file=file, flush=True)
-            return self.run(STOCK, "asn1parse", "-genconf", file.name).returncode == 0
+        names += [] if root.is_live else USUAL_CONFIGS
+        return next((name for name in names if root.locate(name).exists()), names[0])
 
     @cached_property
     def libcrypto(self) -> str | None:
@@ -128,4 +118,4 @@ class Host:
         with self.start(STOCK, "rand", str(1 << 24)) as child:
             assert child.stdout
             child.stdout.read(1)
-            return libcrypto_of(child.pid)
+            return inspect(child.pid).libcrypto

@@ -9,9 +9,9 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from briskctl.files import BOM, lines_of, newline_of, split_bom
+from briskctl.files import BOM, Root, lines_of, newline_of, split_bom
 from briskctl.report import Refusal
-from briskctl.syntax import DEFAULT, header
+from briskctl.syntax import DEFAULT, header, parse, quote
 
 FORMAT = 1
 MARK = "# briskctl"
@@ -21,6 +21,11 @@ BEGIN = (
 END = f"{MARK} {FORMAT}: end"
 ADDED_NEWLINE = " The line above had no end."
 MARK_COLUMN = 56
+SETTINGS_SECTION = "briskctl_brisk"
+PREAMBLE = f"""\
+# briskctl wrote this file. Put lines of your own at the end, under a section's header;
+# brisk's settings go in [{SETTINGS_SECTION}].
+"""
 
 
 @dataclass
@@ -30,12 +35,15 @@ class Block:
     def set(self, section: str, key: str, syntax: str) -> None:
         self.sections.setdefault(section, {})[key] = syntax
 
-    def render(self, resumed_section: str, newline: str, note: str = "") -> str:
+    def render(self, resumed_section: str | None, newline: str, note: str = "") -> str:
+        """Without a section to resume, it leaves none."""
         lines = [BEGIN + note]
         for section, entries in self.sections.items():
-            body = [header(section), *(f"{key} = {value}" for key, value in entries.items())]
+            prefix = "" if resumed_section else f"{section}::"
+            body = [header(section)] * bool(resumed_section)
+            body += [f"{prefix}{key} = {value}" for key, value in entries.items()]
             lines += [f"{line:{MARK_COLUMN}} {MARK}" for line in body]
-        lines.append(f"{header(resumed_section):{MARK_COLUMN}} {END}")
+        lines.append(f"{header(resumed_section) if resumed_section else '':{MARK_COLUMN}} {END}")
         return newline.join(lines) + newline
 
 
@@ -46,11 +54,12 @@ class Edit:
     head: Block = field(default_factory=Block)
     tail: Block = field(default_factory=Block)
 
-    def applied_to(self, text: str, last_section: str) -> str:
+    def applied_to(self, text: str, last_section: str | None) -> str:
+        """A file that is read in the middle of another has no section of its own."""
         bom, body = split_bom(text)
         newline = newline_of(body)
         if self.head.sections:
-            body = self.head.render(DEFAULT, newline) + body
+            body = self.head.render(last_section and DEFAULT, newline) + body
         if self.tail.sections:
             if body.endswith("\n") or not body:
                 body += self.tail.render(last_section, newline)
@@ -59,23 +68,22 @@ class Edit:
         return bom + body
 
 
-def require_known_format(path: Path, text: str) -> None:
+def require_known_format(path: Path, text: str, newest: int = FORMAT) -> None:
     for match in re.finditer(rf"(?m)^{BOM}?[ \t]*{MARK} (\d+):", text):
-        if match[1] != str(FORMAT):
+        if len(match[1]) > 1 or int(match[1]) > newest:
             line = text.count("\n", 0, match.start()) + 1
             raise Refusal(f"{path}:{line}: marks of format {match[1]} need a newer briskctl")
 
 
-def undo(path: Path, text: str) -> tuple[str, list[int]]:
-    """The text without its blocks, and the numbers of the operator's statements inside them.
+def undo(path: Path, text: str) -> str:
+    """The text without its blocks. The operator's lines inside them stay, each in its section.
 
-    Those stay, each in its section. Needs no parser, so it works on a broken file too.
+    Needs no parser, so it works on a broken file too.
     """
     require_known_format(path, text)
     bom, body = split_bom(text)
     lines, newline = lines_of(body), newline_of(body)
     kept: list[str] = []
-    foreign: list[int] = []
     begun, opening, owed_header, moved = 0, "", "", False
     for number, line in enumerate(lines, 1):
         bare = line.strip()
@@ -97,10 +105,31 @@ def undo(path: Path, text: str) -> tuple[str, list[int]]:
         else:
             kept += [line] if bare.startswith("[") else [owed_header, line]
             owed_header, moved = "", True
-            foreign.append(number)
     if begun:
         raise Refusal(
             f"{path}:{begun}: this block has lost its last line, which ends in `{END}`;"
             " delete the marked lines by hand"
         )
-    return bom + "".join(kept), foreign
+    return bom + "".join(kept)
+
+
+def without_blocks(path: Path, root: Root) -> Root:
+    """The operator's own lines, in a file and in all that it includes."""
+    texts = {file: root.text_of(file) for file in parse(path, root).files}
+    return root.with_drafts({file: undo(file, t) for file, t in texts.items() if MARK in t})
+
+
+def wrapper_of(name: str) -> str:
+    """A file of briskctl's before it has any block."""
+    return f"{PREAMBLE}.include {quote(name)}\n"
+
+
+def has_own_policy(wrapper: str) -> bool:
+    """Whether the operator has put more than brisk's settings in it."""
+    section, count = "", 0
+    for line in filter(None, (line.partition("#")[0].strip() for line in lines_of(wrapper))):
+        if line.startswith("["):
+            section = line
+        elif SETTINGS_SECTION not in (line.partition("::")[0] if "::" in line else section):
+            count += 1
+    return count > 1

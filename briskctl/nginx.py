@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import fnmatch
 import glob
 import re
 from collections.abc import Iterator
@@ -10,10 +11,12 @@ from pathlib import Path
 
 from briskctl import files, marks
 from briskctl.files import Root
-from briskctl.report import Finding, Refusal
+from briskctl.report import Finding, Refusal, Report
 
 USUAL_CONFIG = "/etc/nginx/nginx.conf"
 MAX_DEPTH = 50
+MAX_BYTES = 256 << 20
+TABLES = ("geo", "map", "types", "split_clients", "charset_map")  # blocks without directives
 KEEP_VARIABLE = f"env OPENSSL_CONF; {marks.MARK} {marks.FORMAT}: keeps it across a binary upgrade"
 TOKEN = re.compile(
     r"""#[^\n]*|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|[;{}]|(?:\\.|\$\{\w*\}|[^\s;{}])+""", re.DOTALL
@@ -25,6 +28,7 @@ class Directive:
     name: str
     arguments: list[str]
     place: str
+    block: str  # the name of the one around it, if any
 
     @property
     def group_list(self) -> str | None:
@@ -37,15 +41,27 @@ class Directive:
         return None
 
 
-def directives_in(path: Path) -> Iterator[Directive]:
-    text = files.split_bom(files.read(path))[1]
+def text_of(path: Path, report: Report, code: str = "nginx-unread") -> str:
+    """A file of another program. One that cannot be read does not stop the look at the others."""
+    try:
+        return files.split_bom(files.read(path, MAX_BYTES))[1]
+    except (OSError, Refusal) as error:
+        report.warn(code, f"{path} is unchecked: {error}", "look at its TLS groups yourself")
+        return ""
+
+
+def directives_in(path: Path, text: str, block: str) -> Iterator[Directive]:
     words: list[str] = []
-    line, counted = 1, 0
+    blocks, line, counted = [block], 1, 0
     for match in TOKEN.finditer(text):
         token = match[0]
         if token in (";", "{", "}"):
-            if words:
-                yield Directive(words[0], words[1:], f"{path}:{line}")
+            if words and blocks[-1] not in TABLES:
+                yield Directive(words[0], words[1:], f"{path}:{line}", blocks[-1])
+            if token == "{":
+                blocks.append("".join(words[:1]))
+            elif token == "}" and len(blocks) > 1:
+                blocks.pop()
             words = []
         elif not token.startswith("#"):
             if not words:
@@ -53,26 +69,34 @@ def directives_in(path: Path) -> Iterator[Directive]:
             words.append(token.strip("\"'"))
 
 
-def read(config: Path, root: Root) -> list[Directive]:
+def read(config: Path, root: Root, report: Report) -> list[Directive]:
     """Every directive, with those of included files. Each file counts once."""
     seen: set[Path] = set()
 
-    def walk(path: Path, depth: int) -> Iterator[Directive]:
+    def walk(path: Path, block: str, depth: int) -> Iterator[Directive]:
         seen.add(path)
-        for directive in directives_in(path):
+        for directive in directives_in(path, text_of(path, report), block):
             yield directive
-            if directive.name != "include" or not directive.arguments:
+            if directive.name != "include" or not directive.arguments or depth == MAX_DEPTH:
                 continue
-            if depth == MAX_DEPTH:
-                raise Refusal(f"{directive.place}: includes are nested deeper than {MAX_DEPTH}")
             pattern = directive.arguments[0]
             start = root.folder if pattern.startswith("/") else config.parent
             for name in sorted(glob.glob(f"{glob.escape(str(start))}/{pattern.lstrip('/')}")):
                 included = root.given(Path("/", name.lstrip("/")))
                 if included not in seen and included.is_file():
-                    yield from walk(included, depth + 1)
+                    yield from walk(included, directive.block, depth + 1)
 
-    return list(walk(config, 0))
+    return list(walk(config, "", 0))
+
+
+def place_for_variable(config: Path, root: Root, directives: list[Directive]) -> Path | None:
+    """A file of ours that nginx includes at the top level, as Debian's does modules-enabled/."""
+    for directive in (d for d in directives if d.name == "include" and not d.block):
+        folder, _, pattern = "".join(directive.arguments).rpartition("/")
+        if "*" in pattern and "*" not in folder and fnmatch.fnmatch("brisk.conf", pattern):
+            name = Path(root.name_of(config.parent), folder)
+            return root.locate(name / "brisk.conf")
+    return None
 
 
 def keeps_variable(directives: list[Directive]) -> bool:
@@ -81,14 +105,14 @@ def keeps_variable(directives: list[Directive]) -> bool:
 
 def with_variable_kept(text: str) -> str:
     bom, body = files.split_bom(text)
-    return bom + KEEP_VARIABLE + files.newline_of(body) + body
+    return text if KEEP_VARIABLE in text else bom + KEEP_VARIABLE + files.newline_of(body) + body
 
 
 def without_our_line(text: str) -> str:
     return re.sub(rf"{re.escape(KEEP_VARIABLE)}(\r?\n)?", "", text)
 
 
-def findings(config: Path, directives: list[Directive]) -> Iterator[Finding]:
+def findings(directives: list[Directive]) -> Iterator[Finding]:
     for directive in directives:
         groups = directive.group_list
         if groups is not None:
@@ -106,11 +130,11 @@ def findings(config: Path, directives: list[Directive]) -> Iterator[Finding]:
                 f"{directive.place}: ssl_protocols leaves TLS 1.3 off, and with it the hybrid",
                 "add TLSv1.3 to that directive",
             )
-    serves_tls = any(d.name == "listen" and "ssl" in d.arguments for d in directives)
-    if serves_tls and not any(d.name == "ssl_protocols" for d in directives):
+    listens = [d for d in directives if d.name == "listen" and "ssl" in d.arguments]
+    if listens and not any(d.name == "ssl_protocols" for d in directives):
         yield Finding(
             "nginx-tls13",
-            f"{config} has no ssl_protocols, so nginx before 1.23.4 leaves TLS 1.3 off",
+            f"{listens[0].place}: without ssl_protocols, nginx before 1.23.4 has no TLS 1.3",
             "add `ssl_protocols TLSv1.2 TLSv1.3;` to the http block",
             fatal=False,
         )

@@ -1,138 +1,132 @@
 """Works out the lines that turn brisk on in a given configuration.
 
-What the file lacks goes in the head, so that a line which the operator adds later overrules ours:
-that may lose brisk, but never their policy. What extends a line of theirs goes in the tail, and
-names that line as a variable, so that it follows their changes.
+They go in the head, so that a line which the operator adds later overrules ours: that may lose
+brisk, but never their policy. None repeats a value of theirs. The tail only mends `activate` and
+`module` lines.
 """
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Mapping
 from pathlib import Path
 
-from briskctl import groups, syntax
+from briskctl import marks, syntax
 from briskctl.files import Root
-from briskctl.marks import Edit, undo
+from briskctl.marks import SETTINGS_SECTION, Edit
 from briskctl.report import Refusal
-from briskctl.syntax import DEFAULT, Entry, quote
-from briskctl.wiring import PREFERENCE, Provider, Wiring
+from briskctl.syntax import DEFAULT, quote
+from briskctl.wiring import PREFERENCE, USUAL_START, Wiring, starts_of
 
-BRISK_SECTION = "briskctl_brisk"
-GROUPS_KEY = "briskctl.Groups"
-LATER_GROUPS_KEY = "briskctl_later.Groups"
-
-
-@dataclass(frozen=True)
-class GroupLists:
-    """As measured on the host, without the hybrid."""
-
-    current: tuple[int, ...]
-    stock: tuple[int, ...]
-
-
-def listed(numbers: tuple[int, ...]) -> list[str]:
-    return [groups.NAMES[number] for number in numbers]
+STOCK_INIT = "openssl_init"  # as OpenSSL's own file has it
 
 
 class Plan:
-    def __init__(self, path: Path, text: str, root: Root, version: tuple[int, int]) -> None:
-        """`text` has no marked blocks."""
-        self.path, self.text, self.root, self.version = path, text, root, version
-        self.config = syntax.parse(path, text, root)
-        self.wiring = Wiring(self.config)
+    def __init__(self, top: Path, path: Path, root: Root, own: Root | None = None) -> None:
+        """Programs open `top`. Our lines go in `path`: that file, or one that it includes.
+
+        `own` has the text to build on; by default every file without its blocks.
+        """
+        self.top, self.path, self.root = top, path, root
+        self.own = own or marks.without_blocks(top, root)
+        self.text = self.own.text_of(path)
+        self.config = syntax.parse(top, self.own)
+        self.wirings = [Wiring(self.config, start) for start in starts_of(self.config)]
         self.edit = Edit()
 
-    def enabled(self, module: str | None, lists: GroupLists | None = None) -> str:
-        """The new text. Without `module` the file's own stands; without `lists`, its groups."""
+    def enabled(self, module: str, settings: Mapping[str, str], major: int = 3) -> Root:
+        """The root with the new draft."""
         self.edit = Edit()
-        init = self.section(self.wiring.init, DEFAULT, "openssl_conf", "briskctl_init")
-        if self.version >= (4, 0) and not self.config.entries(DEFAULT):
+        # A wrapper's brisk should outlast a return to the distribution's own file.
+        adds_stock = self.text.startswith(marks.PREAMBLE) and STOCK_INIT not in self.config.sections
+        for wiring in self.wirings + [Wiring(self.config, "", STOCK_INIT)] * adds_stock:
+            init = self.link(wiring.init, DEFAULT, USUAL_START, "briskctl_init")
+            self.add_preference(wiring, init)
+            self.add_providers(wiring, init, module, settings)
+            if self.path == self.top and wiring.start == USUAL_START and not wiring.brisk:
+                self.add_tls_section(wiring, init)
+        if major >= 4 and not self.config.entries(DEFAULT):
             # Or `openssl x509` would take the default section's new line for an extension.
             self.edit.head.set(DEFAULT, "extensions", "briskctl_none")
             self.edit.head.sections["briskctl_none"] = {}
-        self.add_providers(init, module)
-        self.add_preference(init)
-        if lists:
-            self.add_hybrid(init, lists)
-        text = self.edit.applied_to(self.text, self.config.last_section)
-        self.require_only_intended_changes(text)
-        return text
+        return self.root.with_drafts({self.path: self.edited()})
 
-    def section(self, existing: str | None, parent: str, key: str, name: str) -> str:
-        if existing is None:
-            self.edit.head.set(parent, key, name)
-        return name if existing is None else existing
+    def disabled(self) -> str:
+        """The text without brisk, but with the links to our sections that the operator has used."""
+        self.edit, wiring = Edit(), self.wirings[0]
+        names = ("init", "algorithms", "providers", "default", "ssl", "tls")
+        used = {name for name in names if self.config.entries(f"briskctl_{name}")}
+        init = self.link(wiring.init, DEFAULT, USUAL_START, "briskctl_init") if used else ""
+        if "algorithms" in used:
+            self.link(wiring.section_of("alg_section"), init, "alg_section", "briskctl_algorithms")
+        if used & {"providers", "default"}:
+            self.add_providers(wiring, init, None, {})
+        if used & {"ssl", "tls"}:
+            self.add_tls_section(wiring, init)
+        return self.edited()
 
-    def add_providers(self, init: str, module: str | None) -> None:
-        existing = self.wiring.provider_section
-        providers = self.section(existing, init, "providers", "briskctl_providers")
-        block = self.edit.head if existing is None else self.edit.tail
-        default, brisk = self.wiring.provider("default"), self.wiring.brisk
-        # Naming any provider turns the implicit default one off.
-        if default:
-            self.activate(default)
-        else:
-            block.set(providers, "default", "briskctl_default")
-            block.set("briskctl_default", "activate", "1")
-        if brisk:
-            self.activate(brisk)
-            if module:
-                self.edit.tail.set(brisk.section, "module", quote(module))
-                self.edit.tail.set(brisk.section, "soft_load", "1")
-        elif module:
-            block.set(providers, "brisk", BRISK_SECTION)
-            block.set(BRISK_SECTION, "module", quote(module))
-            block.set(BRISK_SECTION, "activate", "1")
-            # Tells OpenSSL that a missing module is no error.
-            block.set(BRISK_SECTION, "soft_load", "1")
+    def link(self, existing: str | None, section: str, key: str, value: str) -> str:
+        """Gives a key our value unless the operator sets it, now or later."""
+        if existing is not None:
+            return existing
+        if self.path == self.top:
+            self.edit.head.set(section, key, value)
+        else:  # Their line may come before ours. A variable falls back on the default section.
+            self.edit.head.set(DEFAULT, key, value)
+            self.edit.tail.set(section, key, f"${{{key}}}")
+        return value
 
-    def activate(self, provider: Provider) -> None:
-        if not provider.is_switched_on:
-            self.edit.tail.set(provider.section, "activate", "1")
-
-    def add_preference(self, init: str) -> None:
-        wiring, key = self.wiring, "default_properties"
-        if wiring.prefers_brisk:
-            return
-        section = self.section(wiring.algorithm_section, init, "alg_section", "briskctl_algorithms")
+    def add_preference(self, wiring: Wiring, init: str) -> None:
         if not wiring.properties:
-            self.edit.head.set(section, key, PREFERENCE)
-        elif wiring.properties.value.strip():
-            value = self.reference_to(wiring.properties, fallback="?brisk.unset=yes")
-            self.edit.tail.set(section, key, f"{value},{PREFERENCE}")
-        else:
-            self.edit.tail.set(section, key, PREFERENCE)
+            existing = wiring.section_of("alg_section")
+            section = self.link(existing, init, "alg_section", "briskctl_algorithms")
+            self.link(None, section, "default_properties", PREFERENCE)
 
-    def reference_to(self, entry: Entry, fallback: str) -> str:
-        """A variable without a value is fatal, so one stands by in case that line is deleted."""
-        self.edit.head.set(DEFAULT, entry.key, fallback)
-        return f"${{{entry.key}}}"
+    def add_providers(
+        self, wiring: Wiring, init: str, module: str | None, settings: Mapping[str, str]
+    ) -> None:
+        """brisk comes first: there it beats the default provider, and reorders no others."""
+        head, tail, brisk = self.edit.head, self.edit.tail, wiring.brisk
+        first = next(iter(wiring.runs["providers"]), None)
+        listing = self.link(first, init, "providers", "briskctl_providers")
+        section = brisk.section if brisk else SETTINGS_SECTION
+        if module and brisk and wiring.properties and "provider=brisk" not in wiring.clauses:
+            head.set(listing, f"briskctl.{brisk.reference.command}", quote(section))
+        elif module and not brisk:
+            head.set(listing, "brisk", section)
+        if module and (not brisk or brisk.module != module):
+            for key, value in {"module": quote(module), "activate": "1", "soft_load": "1"}.items():
+                (tail if brisk else head).set(section, key, value)
+        elif module and brisk and not brisk.is_switched_on:
+            tail.set(section, "activate", "1")
+        for key, value in settings.items():
+            if self.config.entry(section, key) is None:
+                head.set(section, key, value)
 
-    def add_hybrid(self, init: str, lists: GroupLists) -> None:
-        wiring, lines = self.wiring, self.wiring.group_lines
-        ssl = self.section(wiring.ssl_section, init, "ssl_conf", "briskctl_ssl")
-        tls = self.section(wiring.tls_section, ssl, "system_default", "briskctl_tls")
-        hybrid = "?" * (self.version >= groups.HAS_OPTIONAL_GROUPS) + groups.NAMES[groups.HYBRID]
-        # Never first: these hosts' clients send a share for their first group only.
-        first, *others = listed(lists.current)
-        value = ":".join([first, hybrid, *others])
-        if not lines:
-            self.edit.head.set(tls, GROUPS_KEY, value)
-            if not wiring.has_diagnostics:
-                self.edit.head.set(tls, LATER_GROUPS_KEY, groups.LATER_DEFAULTS)
-            return
-        # A line of its own: without the module it is dropped, and theirs still holds.
-        theirs, *more = lines
-        if not more and theirs.key.isalpha() and theirs.value.count(":") == len(others):
-            value = f"{self.reference_to(theirs, ':'.join(listed(lists.stock)))}:{hybrid}"
-        self.edit.tail.set(tls, GROUPS_KEY, value)
+        # Activating any provider turns the implicit default one off.
+        if not (default := wiring.provider("default")):
+            head.set(listing, "default", "briskctl_default")
+            head.set("briskctl_default", "activate", "1")
+        elif not default.is_switched_on:
+            (tail if "activate" in default.settings else head).set(default.section, "activate", "1")
+        elif not brisk:
+            head.set(default.section, "activate", "1")
 
-    def require_only_intended_changes(self, text: str) -> None:
-        if undo(self.path, text)[0] != self.text:
+    def add_tls_section(self, wiring: Wiring, init: str) -> None:
+        """A place for the operator's lines. OpenSSL rejects an empty one."""
+        ssl = self.link(wiring.section_of("ssl_conf"), init, "ssl_conf", "briskctl_ssl")
+        if wiring.tls_section is None:
+            self.link(None, ssl, "system_default", "briskctl_tls")
+            self.edit.head.set("briskctl_tls", "briskctl.MaxProtocol", "None")
+
+    def edited(self) -> str:
+        last_section = self.config.last_section if self.path == self.top else None
+        text = self.edit.applied_to(self.text, last_section)
+        if marks.undo(self.path, text) != self.text:
             raise Refusal(f"{self.path}: the lines for brisk could not be taken out again exactly")
-        new = syntax.parse(self.path, text, self.root)
+        new = syntax.parse(self.top, self.own.with_drafts({self.path: text}))
         for section, entries in self.config.sections.items():
             intended = self.edit.tail.sections.get(section, {})
             for key, entry in entries.items():
                 if key not in intended and new.value(section, key) != entry.value:
                     raise Refusal(f"{entry.place}: adding brisk would change the value of {key}")
+        return text

@@ -21,7 +21,7 @@ from briskctl.files import Root
 from briskctl.hello import Answer, HelloError, Offer
 from briskctl.host import SECONDS, STOCK, Host, run
 from briskctl.report import Refusal
-from briskctl.wiring import Wiring
+from briskctl.wiring import Wiring, starts_of
 
 MAX_SOCKET_FOLDER = 70  # a socket's whole path may have 107 bytes
 
@@ -88,22 +88,27 @@ class Lab:
         path.write_text(made.stdout)
         return path
 
-    def probe(self, path: Path, text: str) -> Probe:
-        """Tries `text` as the content of `path`."""
-        if not self.root.is_live:
-            text = self.seen_from_outside(syntax.parse(path, text, self.root))
+    def probe(self, path: Path, root: Root, start: str | None = None) -> Probe:
+        """Tries a file among the root's drafts, as a program reads it that starts at `start`."""
+        if root.is_live and root.drafts.keys() <= {path}:
+            text = root.text_of(path)
+        else:
+            text = self.seen_from_outside(syntax.parse(path, root))
+        return self.probe_text(text, "openssl_conf", start)
+
+    def probe_text(self, text: str, key: str, value: str | None) -> Probe:
+        text += f"\n\ndefault::{key} = {syntax.quote(value)}\n" if value else ""
         if text not in self.probes:
             trial = self.folder / f"{len(self.probes)}.cnf"
             trial.write_bytes(files.encode(text))
-            self.probes[text] = Probe(self, trial)
+            self.probes[text] = Probe(self, trial, text)
         return self.probes[text]
 
     def seen_from_outside(self, config: syntax.Config) -> str:
-        """OpenSSL knows nothing of the root, so it gets the root's includes and modules."""
-        wiring = Wiring(config)
-        for provider in wiring.providers:
-            module = provider.setting("module")
-            if module or (provider.entries and provider == wiring.brisk):
+        """OpenSSL knows nothing of the root nor of drafts, so it gets one whole file."""
+        for provider in (p for start in starts_of(config) for p in Wiring(config, start).providers):
+            module = provider.settings.get("module")
+            if module or (provider.settings and provider.name == "brisk"):
                 key = module.key if module else "module"
                 file = str(self.host.module_file(provider.module, self.root))
                 config.sections[provider.section][key] = syntax.Entry(key, file, "")
@@ -120,8 +125,8 @@ def open_lab(host: Host, root: Root) -> Iterator[Lab]:
 class Probe:
     """Each fact is measured when it is first wanted."""
 
-    def __init__(self, lab: Lab, config: Path) -> None:
-        self.lab, self.host, self.config = lab, lab.host, config
+    def __init__(self, lab: Lab, config: Path, text: str) -> None:
+        self.lab, self.host, self.config, self.text = lab, lab.host, config, text
 
     @cached_property
     def listing(self) -> tuple[str, str]:
@@ -134,6 +139,11 @@ class Probe:
     @property
     def error(self) -> str:
         return self.listing[1]
+
+    @property
+    def hidden_error(self) -> str:
+        """Without config_diagnostics, OpenSSL stops at a failing section and says nothing."""
+        return self.lab.probe_text(self.text, "config_diagnostics", "1").error
 
     @property
     def providers(self) -> dict[str, dict[str, str]]:
@@ -154,16 +164,26 @@ class Probe:
         facts = self.providers.get(self.brisk_name or "")
         return Loaded(facts.get("version", ""), facts.get("build info", "")) if facts else None
 
-    def winners(self, algorithms: Iterable[str]) -> dict[str, str | None]:
+    def winners(self, algorithms: Iterable[str], query: str = "") -> dict[str, str | None]:
         """The provider that serves each algorithm."""
         if not self.host.libcrypto:
             raise Refusal(f"{self.host.program} does not use a shared libcrypto, as brisk does")
         script = str(Path(__file__).with_name("fetch.py"))
-        result = run([sys.executable, "-IS", script, self.host.libcrypto, *algorithms], self.config)
+        command = [sys.executable, "-IS", script, self.host.libcrypto, query, *algorithms]
+        result = run(command, self.config)
         if result.returncode:
             raise Refusal(f"cannot ask {self.host.libcrypto}: {reason_in(result.stderr)}")
         found = json.loads(result.stdout)
         return {k: "brisk" if v and v == self.brisk_name else v for k, v in found.items()}
+
+    @cached_property
+    def displaced(self) -> dict[str, str]:
+        """What brisk serves, though without it another than the default provider would."""
+        if not self.brisk or self.providers.keys() <= {"default", self.brisk_name}:
+            return {}
+        names = self.brisk.algorithms
+        winners, rivals = self.winners(names), self.winners(names, "provider!=brisk")
+        return {n: r for n, r in rivals.items() if r and r != "default" and winners[n] == "brisk"}
 
     @cached_property
     def offer(self) -> Offer | None:

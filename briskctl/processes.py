@@ -47,10 +47,6 @@ def inspect(pid: int) -> Process:
     return Process(pid, int(rest.split()[1]), name, unit, mappings)
 
 
-def libcrypto_of(pid: int) -> str | None:
-    return inspect(pid).libcrypto
-
-
 def running() -> dict[int, Process]:
     found = {}
     for pid in sorted(int(name) for name in os.listdir("/proc") if name.isdigit()):

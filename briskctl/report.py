@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import json
+import os
 import sys
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from enum import IntEnum
 from typing import Any
@@ -14,6 +16,7 @@ class Exit(IntEnum):
     UNHEALTHY = 1
     USAGE = 2
     REFUSED = 3
+    HALF_DONE = 4
 
 
 class Refusal(Exception):
@@ -42,15 +45,25 @@ class Report:
 
     as_json: bool
     facts: dict[str, Any] = field(default_factory=dict)
-    findings: list[Finding] = field(default_factory=list)
+    findings: dict[Finding, None] = field(default_factory=dict)  # an ordered set
+
+    def write(self, text: str) -> None:
+        """Once files have changed, the exit code must say so whatever becomes of the output."""
+        try:
+            print(text, flush=True)
+        except OSError as error:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            error.filename = "standard output"
+            if not self.facts.get("changed"):
+                raise
 
     def say(self, text: str) -> None:
         if not self.as_json:
-            print(printable(text), flush=True)
+            self.write(printable(text))
 
     def add(self, *findings: Finding) -> None:
-        for finding in findings:
-            self.findings.append(finding)
+        for finding in (finding for finding in findings if finding not in self.findings):
+            self.findings[finding] = None
             self.say(str(finding))
 
     def warn(self, code: str, cause: str, cure: str) -> None:
@@ -60,11 +73,14 @@ class Report:
         healthy = not any(finding.fatal for finding in self.findings)
         if self.as_json:
             findings = [asdict(finding) for finding in self.findings]
-            print(json.dumps({"ok": healthy, **self.facts, "findings": findings}), flush=True)
+            self.write(json.dumps({"ok": healthy, **self.facts, "findings": findings}))
         return Exit.OK if healthy else Exit.UNHEALTHY
 
     def refuse(self, cause: str) -> Exit:
-        if self.as_json:
-            print(json.dumps({"ok": False, "error": cause}))
-        print(printable(f"briskctl: {cause}"), file=sys.stderr)
-        return Exit.REFUSED
+        changed = bool(self.facts.get("changed"))
+        with suppress(OSError):
+            print(printable(f"briskctl: {cause}"), file=sys.stderr)
+        with suppress(OSError):
+            if self.as_json:
+                self.write(json.dumps({"ok": False, "changed": changed, "error": cause}))
+        return Exit.HALF_DONE if changed else Exit.REFUSED

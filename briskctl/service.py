@@ -4,47 +4,29 @@ from __future__ import annotations
 
 import difflib
 import json
-import os
 import re
-import stat
-import zlib
-from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from briskctl import files, marks
 from briskctl.files import Root
 from briskctl.report import Refusal
+from briskctl.units import Unit
 
-UNIT_FOLDERS = (
-    "/etc/systemd/system",  # the one that briskctl writes in
-    *(f"/run/systemd/{name}" for name in ("system", "transient", "generator", "generator.late")),
-    *(f"{prefix}/lib/systemd/system" for prefix in ("/usr/local", "/usr", "")),
-)
-DROP_IN = "brisk.conf"
-RECORD = f"{marks.MARK} {marks.FORMAT}: "
+DROP_INS = "/etc/systemd/system"
+RECORD_FORMAT = 2
 UNBOUND_PROFILE = "/etc/apparmor.d/usr.sbin.unbound"
-SETS_VARIABLE = "already sets OPENSSL_CONF; run `briskctl enable --config` on the file it names"
 NAME = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_.@:-]{0,199}")
 
 
 @dataclass(frozen=True)
 class Record:
-    """What `enable` did, kept in a comment of the drop-in."""
+    """What `enable` did, kept in a comment of the drop-in. Paths are those inside the root."""
 
-    source: str  # the configuration that was copied
-    checksum: int  # of its text without marked blocks
+    source: str  # the configuration that the service's file includes
     nginx_config: str | None
-
-
-def checksum(text: str) -> int:
-    return zlib.crc32(files.encode(text))
-
-
-def stored(path: Path, root: Root) -> str:
-    """A path for a record: relative to the root, so that it holds inside an image too."""
-    return str(path.relative_to(root.folder) if path.is_relative_to(root.folder) else path)
+    nginx_file: str | None = None  # where our `env` line is; in format 1, in nginx_config
+    checksum: int | None = None  # format 1 copied the source: CRC-32 of its text without blocks
 
 
 class Service:
@@ -57,87 +39,57 @@ class Service:
         folder = "/etc/unbound/brisk" if self.is_a("unbound") else "/etc/brisk"
         self.config_name = f"{folder}/{self.name}.cnf"
         self.config = root.locate(self.config_name)
-        self.drop_in = root.locate(f"{UNIT_FOLDERS[0]}/{self.unit}.d/{DROP_IN}")
+        self.drop_in = root.locate(f"{DROP_INS}/{self.unit}.d/brisk.conf")
 
     def is_a(self, program: str) -> bool:
         return re.split(r"[-@.]", self.name)[0] == program
 
-    def drop_in_text(self, record: Record) -> str:
+    def drop_in_text(self, record: Record | None) -> str | None:
+        """The drop-in with our lines, or without them. The operator's stay."""
+        variable = f"Environment=OPENSSL_CONF={self.config_name}"
+        ours = rf"# `briskctl disable|{marks.MARK} \d+: |\[Service\]$|{re.escape(variable)}$|$"
+        lines = files.lines_of(files.read_if_present(self.drop_in) or "")
+        theirs = "".join(line for line in lines if not re.match(ours, line.strip()))
+        if not record:
+            return f"[Service]\n{theirs}" if theirs else None
         return (
             f"# `briskctl disable --service {self.name}` removes this file.\n"
-            f"{RECORD}{json.dumps(asdict(record))}\n"
-            f"[Service]\nEnvironment=OPENSSL_CONF={self.config_name}\n"
+            f"{marks.MARK} {RECORD_FORMAT}: {json.dumps(asdict(record))}\n"
+            f"[Service]\n{variable}\n{theirs}"
         )
 
     def record(self) -> Record | None:
         """None unless briskctl wrote the drop-in."""
         text = files.read_if_present(self.drop_in) or ""
-        marks.require_known_format(self.drop_in, text)
-        match = re.search(rf"(?m)^{RECORD}(.*)", text)
+        marks.require_known_format(self.drop_in, text, RECORD_FORMAT)
+        match = re.search(rf"(?m)^{marks.MARK} \d: (.*)", text)
         try:
             return Record(**json.loads(match[1])) if match else None
         except (TypeError, ValueError):
-            raise Refusal(f"{self.drop_in}: the `{RECORD.strip()}` line is damaged") from None
+            raise Refusal(f"{self.drop_in}: the `{marks.MARK}` line is damaged") from None
 
     def recorded(self, name: str) -> Path:
-        return self.root.given(self.root.folder / name)
+        return self.root.locate(Path("/", name))
 
     @property
-    def unit_names(self) -> set[str]:
-        """Its own, and its template's."""
-        return {self.unit, re.sub(r"@.*", "@.service", self.unit)}
+    def has_brisk(self) -> bool:
+        return "\nmodule = " in (files.read_if_present(self.config) or "")
 
-    @property
-    def is_installed(self) -> bool:
-        """systemd makes a unit of an init script too."""
-        script = self.root.locate(f"/etc/init.d/{self.name}")
-        return bool(self.unit_names & installed_units(self.root)) or script.is_file()
-
-    def require_unit(self) -> None:
-        """Unless the system has no units to compare the name with."""
-        if not self.is_installed and (units := installed_units(self.root)):
-            names = [unit.removesuffix(".service") for unit in units]
+    def is_installed(self, unit: Unit) -> bool:
+        """Refuses an unknown name, unless the system has no units to compare it with."""
+        if unit.file_of(self.unit) or self.root.locate(f"/etc/init.d/{self.name}").is_file():
+            return True
+        if names := [name.removesuffix(".service") for name in unit.installed]:
             close = difflib.get_close_matches(self.name.lower(), names, 1, 0.7)
             cure = f"did you mean {close[0]}?" if close else "install it first"
             raise Refusal(f"there is no {self.unit}; {cure}")
-
-    def unit_files(self) -> Iterator[Path]:
-        """The unit and its drop-ins, but for ours."""
-        for folder in UNIT_FOLDERS:
-            for unit in sorted(self.unit_names):
-                drop_ins = sorted(self.root.locate(f"{folder}/{unit}.d").glob("*.conf"))
-                for path in map(self.root.given, [self.root.locate(f"{folder}/{unit}"), *drop_ins]):
-                    if path.is_file() and path != self.drop_in:
-                        yield path
-
-    def require_variable_to_work(self) -> None:
-        """Refuses a service that sets OPENSSL_CONF itself, or would ignore it."""
-        for path in self.unit_files():
-            text = files.read(path)
-            if re.search(r"(?m)^\s*Environment\s*=.*\bOPENSSL_CONF=", text):
-                raise Refusal(f"{path} {SETS_VARIABLE}")
-            for name in re.findall(r"(?m)^\s*EnvironmentFile\s*=\s*-?(/.*\S)", text):
-                with suppress(OSError):  # it may be optional, or for root alone
-                    if re.search(r"(?m)^\s*OPENSSL_CONF\s*=", files.read(self.root.locate(name))):
-                        raise Refusal(f"{name} {SETS_VARIABLE}")
-            for name in re.findall(r"(?m)^\s*ExecStart\s*=\s*[-@:+!]*(/\S+)", text):
-                if is_privileged(self.root.locate(name)):
-                    raise Refusal(
-                        f"{name} is set-uid or has file capabilities, so it ignores OPENSSL_CONF;"
-                        " run `briskctl enable` without --service"
-                    )
-
-
-def is_privileged(program: Path) -> bool:
-    try:
-        has_bits = program.stat().st_mode & (stat.S_ISUID | stat.S_ISGID)
-        return bool(has_bits) or "security.capability" in os.listxattr(program)
-    except OSError:
         return False
 
 
-def installed_units(root: Root) -> set[str]:
-    return {path.name for folder in UNIT_FOLDERS for path in root.locate(folder).glob("*.service")}
+def find_service(name: str, root: Root) -> Service:
+    """Under its own name, unless it was set up under this alias."""
+    named = Service(name, root)
+    return named if named.drop_in.exists() else Service(Unit(named.unit, root).name, root)
 
 
 def units_of(services: list[Service]) -> str:
@@ -151,8 +103,9 @@ def restart_advice(services: list[Service]) -> str:
     return f"That takes effect when the system in {root.folder} starts {units}."
 
 
-def enabled_services(root: Root) -> list[Service]:
-    drop_ins = sorted(root.locate(UNIT_FOLDERS[0]).glob(f"*.service.d/{DROP_IN}"))
+def set_up(root: Root) -> list[Service]:
+    """Those with a drop-in of briskctl's."""
+    drop_ins = sorted(root.locate(DROP_INS).glob("*.service.d/brisk.conf"))
     names = [path.parent.name.removesuffix(".d") for path in drop_ins]
     services = [Service(name, root) for name in names if NAME.fullmatch(name)]
     return [service for service in services if service.record()]

@@ -18,7 +18,6 @@ MAX_VALUE = 65536
 MAX_EXPANDED = 16 * files.MAX_BYTES
 MAX_FILES = 1000
 MAX_DEPTH = 50
-LINE_BUFFER = 510  # OpenSSL reads a line in pieces of this many bytes
 
 QUOTED = r"""(?P<quote>["'`])(?P<inside>(?:\\.?|(?!(?P=quote))[^\\])*)(?P=quote)?"""
 BEFORE_COMMENT = re.compile(rf"""(?:[^#"'`\\]+|\\.?|{QUOTED})*""", re.DOTALL)
@@ -43,10 +42,9 @@ class Config:
     # Entries are in the order in which OpenSSL runs them.
     sections: dict[str, dict[str, Entry]] = field(default_factory=lambda: {DEFAULT: {}})
     last_section: str = DEFAULT
+    files: list[Path] = field(default_factory=list)
     includes: list[Entry] = field(default_factory=list)
-    skipped_includes: list[Entry] = field(default_factory=list)
-    # Lines in which one ends a piece. Older releases drop it, unlike this model.
-    backslashes_at_edges: list[str] = field(default_factory=list)
+    skipped_includes: set[Entry] = field(default_factory=set)
 
     def entries(self, section: str | None) -> list[Entry]:
         return [] if section is None else list(self.sections.get(section, {}).values())
@@ -103,7 +101,7 @@ class Parser:
         self.open_files: list[Path] = []
         self.in_folder = False
         self.place = ""
-        self.files_read = self.bytes_read = self.expanded = 0
+        self.bytes_read = self.expanded = 0
 
     def error(self, cause: str) -> Refusal:
         return Refusal(f"{self.place}: {cause}")
@@ -121,11 +119,10 @@ class Parser:
         return rf"\\.?|[A-Za-z0-9_!.%&*+,/;?@^~|{self.dollar}-]"
 
     def read_text(self, path: Path, text: str) -> None:
-        self.files_read += 1
+        self.config.files.append(path)
         self.bytes_read += len(files.encode(text))
-        if self.files_read > MAX_FILES or self.bytes_read > files.MAX_BYTES:
+        if len(self.config.files) > MAX_FILES or self.bytes_read > files.MAX_BYTES:
             raise Refusal(f"{self.place or path}: over the limit of 1 MiB or {MAX_FILES} files")
-        self.note_edges(path, text)
         if not self.open_files:
             text = files.split_bom(text)[1]
         self.open_files.append(path)
@@ -137,15 +134,6 @@ class Parser:
                 raise self.error("a line ends in a bare CR, which OpenSSL does not take for an end")
             self.read_statement(prefix(BEFORE_COMMENT, line).strip(SPACES))
         self.open_files.pop()
-
-    def note_edges(self, path: Path, text: str) -> None:
-        for number, line in enumerate(files.encode(text).split(b"\n"), 1):
-            for end in range(LINE_BUFFER, len(line) + 1, LINE_BUFFER):
-                piece, self.place = line[end - LINE_BUFFER : end], f"{path}:{number}"
-                if piece.endswith(b"\\"):
-                    self.config.backslashes_at_edges.append(self.place)
-                elif piece.rstrip(b"\r").endswith(b"\\"):
-                    raise self.error(f"OpenSSL splits the CRLF at byte {end}; shorten the line")
 
     def read_statement(self, line: str) -> None:
         if line.startswith("["):
@@ -178,7 +166,7 @@ class Parser:
             entries.pop(key, None)
             entries[key] = entry
         elif rest.startswith(files.BOM):
-            raise self.error("a byte-order mark, which OpenSSL allows only at the very start")
+            raise self.error("a byte-order mark, which OpenSSL rejects once a file is included")
         else:
             raise self.error(f"expected `name = value`, not {line[:60]!a}")
 
@@ -198,12 +186,14 @@ class Parser:
         self.config.includes.append(entry)
         path = self.root.locate(entry.value)
         if not name or not path.exists() or (path.is_dir() and self.in_folder):
-            self.config.skipped_includes.append(entry)
+            self.config.skipped_includes.add(entry)
         elif path.is_dir():
             self.in_folder = True
-            for member in os.listdir(path):  # unsorted, as in OpenSSL
+            drafts = [draft.name for draft in self.root.drafts if draft.parent == path]
+            for member in dict.fromkeys(os.listdir(path) + drafts):  # unsorted, as in OpenSSL
                 file = self.root.locate(os.path.join(entry.value, member))
-                if re.search(r".\.(cnf|conf)\Z", member, re.IGNORECASE) and file.is_file():
+                is_file = member in drafts or file.is_file()
+                if is_file and re.search(r".\.(cnf|conf)\Z", member, re.IGNORECASE):
                     self.place = entry.place
                     self.include_file(file)
             self.in_folder = False
@@ -216,7 +206,7 @@ class Parser:
         if len(self.open_files) >= MAX_DEPTH:
             raise self.error(f"includes are nested deeper than the limit of {MAX_DEPTH}")
         try:
-            text = files.read(path)
+            text = self.root.text_of(path)
         except OSError as error:
             raise self.error(f"cannot read {path}: {error.strerror}") from None
         self.read_text(path, text)
@@ -257,8 +247,8 @@ class Parser:
         raise self.error(f"the variable ${match[0]}{closing} has no value")
 
 
-def parse(path: Path, text: str, root: Root) -> Config:
-    """Reads `text` as the content of `path`, which must be located."""
+def parse(path: Path, root: Root) -> Config:
+    """`path` must be located."""
     parser = Parser(root)
-    parser.read_text(path, text)
+    parser.read_text(path, root.text_of(path))
     return parser.config

@@ -1,66 +1,86 @@
-"""Follows a configuration's references, from `openssl_conf` to providers, properties and groups."""
+"""Follows a configuration's references, from its first section to providers and groups."""
 
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from dataclasses import dataclass
 
+from briskctl.report import Refusal
 from briskctl.syntax import DEFAULT, Config, Entry
 
-PREFERENCE = "?brisk.prefer=yes"
+USUAL_START = "openssl_conf"
+MAX_STARTS = 16
+MODULES = "oid_section stbl_section engines alg_section ssl_conf providers random"
+PREFERENCE = "?provider=brisk"  # a caller's own `?provider=` replaces it
+TIE = re.compile(r"""\?\s*brisk\.prefer(?:\s*=\s*["']?yes["']?)?""", re.IGNORECASE)
 HONOURS_ACTIVATE_OFF = (3, 3)
 YES = ("1", "y", "yes", "true", "on")
+
+
+def module_of(key: str) -> str | None:
+    """OpenSSL drops a `.suffix`, and takes the first module whose name starts with the rest."""
+    return next((name for name in MODULES.split() if name.startswith(key.rsplit(".", 1)[0])), None)
+
+
+def starts_of(config: Config) -> list[str]:
+    """`openssl_conf`, and each name that a program reads in its place, as in `nginx = SECTION`."""
+    fitting = {name for name, keys in config.sections.items() if keys and all(map(module_of, keys))}
+    fitting.discard(config.value(DEFAULT, USUAL_START) or DEFAULT)
+    own = list({e.value: e.key for e in config.entries(DEFAULT) if e.value in fitting}.values())
+    if len(own) > MAX_STARTS:
+        raise Refusal(f"{config.files[0]}: over the limit of {MAX_STARTS} programs' own sections")
+    return [USUAL_START, *own]
 
 
 @dataclass(frozen=True)
 class Provider:
     reference: Entry
-    entries: list[Entry]
+    settings: dict[str, Entry]  # by command
 
     @property
     def section(self) -> str:
         return self.reference.value
 
-    def setting(self, name: str) -> Entry | None:
-        return next((entry for entry in reversed(self.entries) if entry.command == name), None)
+    def value(self, name: str, otherwise: str) -> str:
+        return self.settings[name].value if name in self.settings else otherwise
 
     @property
     def name(self) -> str:
-        identity = self.setting("identity")
-        return identity.value if identity else self.reference.command
+        return self.value("identity", self.reference.command)
 
     @property
     def module(self) -> str:
-        module = self.setting("module")
-        return module.value if module else f"{self.name}.so"
+        return self.value("module", f"{self.name}.so")
 
     @property
     def is_switched_on(self) -> bool:
         """On every version. Before 3.3, any value at all activates it."""
-        activate = self.setting("activate")
-        return activate is not None and activate.value.lower() in YES
+        return self.value("activate", "").lower() in YES
 
 
 class Wiring:
-    """Each section's name is None where nothing refers to one."""
+    """A module may run several times. Providers add up; otherwise the last run counts."""
 
-    def __init__(self, config: Config) -> None:
-        self.config = config
-        self.init = config.value(DEFAULT, "openssl_conf")
-        self.provider_section = self.section_of("providers")
-        self.algorithm_section = self.section_of("alg_section")
-        self.ssl_section = self.section_of("ssl_conf")
-        self.tls_section = config.value(self.ssl_section, "system_default")
-        self.properties = config.entry(self.algorithm_section, "default_properties")
-        self.providers = [
-            Provider(entry, config.entries(entry.value))
-            for entry in config.entries(self.provider_section)
-        ]
+    def __init__(self, config: Config, start: str = USUAL_START, init: str | None = None) -> None:
+        self.config, self.start = config, start
+        self.init = init or config.value(DEFAULT, start)
+        self.runs: dict[str | None, list[str]] = defaultdict(list)
+        for entry in config.entries(self.init):
+            self.runs[module_of(entry.key)].append(entry.value)
+        self.tls_section = config.value(self.section_of("ssl_conf"), "system_default")
+        self.properties = self.algorithm_setting("default_properties")
+        listed = [e for name in dict.fromkeys(self.runs["providers"]) for e in config.entries(name)]
+        sections = {e.value for e in listed}
+        settings = {name: {e.command: e for e in config.entries(name)} for name in sections}
+        self.providers = [Provider(entry, settings[entry.value]) for entry in listed]
 
     def section_of(self, module: str) -> str | None:
-        """Here it is a suffix that numbers a key, as in `providers.1`."""
-        entries = self.config.entries(self.init)
-        return next((e.value for e in reversed(entries) if e.key.rsplit(".", 1)[0] == module), None)
+        return next(reversed(self.runs[module]), None)
+
+    def algorithm_setting(self, key: str) -> Entry | None:
+        entries = (self.config.entry(name, key) for name in reversed(self.runs["alg_section"]))
+        return next(filter(None, entries), None)
 
     def provider(self, name: str) -> Provider | None:
         return next((provider for provider in self.providers if provider.name == name), None)
@@ -73,12 +93,7 @@ class Wiring:
     @property
     def clauses(self) -> list[str]:
         text = self.properties.value if self.properties else ""
-        return re.sub(r"""[\s"']""", "", text).lower().split(",")
-
-    @property
-    def prefers_brisk(self) -> bool:
-        wanted = ("brisk.prefer", "brisk.prefer=yes", "provider=brisk")
-        return any(clause.lstrip("?") in wanted for clause in self.clauses)
+        return re.sub(r"""[\s"'?]""", "", text).lower().split(",")
 
     @property
     def group_lines(self) -> list[Entry]:
@@ -86,16 +101,11 @@ class Wiring:
         return [entry for entry in entries if entry.command.lower() in ("groups", "curves")]
 
     @property
-    def has_diagnostics(self) -> bool:
-        return bool(re.match(r"0*[1-9]", self.config.value(DEFAULT, "config_diagnostics") or ""))
-
-    @property
     def fips_line(self) -> Entry | None:
         """The line that asks for FIPS mode."""
-        if self.properties and {"fips", "fips=yes"} & {c.lstrip("?") for c in self.clauses}:
+        if {"fips", "fips=yes"} & set(self.clauses):
             return self.properties
-        mode = self.config.entry(self.algorithm_section, "fips_mode")
+        mode, fips = self.algorithm_setting("fips_mode"), self.provider("fips")
         if mode and mode.value.lower() in YES:
             return mode
-        fips = self.provider("fips")
-        return fips.setting("activate") if fips else None
+        return fips.settings.get("activate") if fips else None

@@ -89,7 +89,7 @@ def main() -> None:
     except KeyboardInterrupt:
         sys.exit("demo: interrupted")
     print("\nThe last column is read from brisk's counters inside the server.")
-    print(f"To try any program: OPENSSL_CONF={host.layout.provider_config} program")
+    print(f"To try any program: OPENSSL_CONF={host.layout.provider_config.with_name('openssl.cnf')} program")
 
 
 if __name__ == "__main__":

@@ -20,7 +20,7 @@ def checkout_layout(build: Path) -> Layout:
     return Layout(
         load_client=build / "load-client",
         examples=ROOT / "conf",
-        provider_config=build / "openssl.cnf",
-        engine_config=build / "openssl-engine.cnf",
-        passthrough_config=build / "openssl-passthrough.cnf",
+        provider_config=build / "private.cnf",
+        engine_config=build / "private-engine.cnf",
+        passthrough_config=build / "private-passthrough.cnf",
     )

@@ -4,7 +4,7 @@ $(BUILD)/load-client: $(call objects,e2e/*.c)
 TIMERS := $(BUILD)/tls-timer $(BUILD)/dot-timer
 
 $(TIMERS): | all $(BUILD)/load-client \
-		$(if $(NO_ENGINES),,$(BUILD)/passthrough-engine.so $(BUILD)/openssl-passthrough.cnf)
+		$(if $(NO_ENGINES),,$(BUILD)/passthrough-engine.so $(BUILD)/private-passthrough.cnf)
 	ln -sfr e2e/timer.sh $@
 
 .PHONY: demo bench-tls

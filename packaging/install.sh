@@ -81,18 +81,21 @@ pkg_config_file() {
 
 install_provider() {
     put 644 "$provider" cat "$build/brisk.so"
-    put 644 "$private/openssl.cnf" scripts/write-config.sh "$provider"
-    put 644 "$manual/examples/brisk.cnf" scripts/write-config.sh "$provider" conf/brisk.cnf --bare
+    put 644 "$private/openssl.cnf" scripts/write-config.sh "$provider" conf/openssl.cnf
+    put 644 "$private/private.cnf" \
+        scripts/write-config.sh "$provider" conf/brisk.cnf conf/groups.cnf e2e/private.cnf
+    put 644 "$manual/examples/brisk.cnf" scripts/write-config.sh "$provider" conf/brisk.cnf
     echo "installed the provider as $DESTDIR$provider"
 }
 
 install_engine() {
     put 644 "$engine" cat "$build/brisk-engine.so"
-    put 644 "$private/openssl-engine.cnf" scripts/write-config.sh "$engine" conf/engine.cnf
-    put 644 "$manual/examples/engine.cnf" scripts/write-config.sh "$engine" conf/engine.cnf --bare
+    put 644 "$private/openssl-engine.cnf" scripts/write-config.sh "$engine" conf/openssl-engine.cnf
+    put 644 "$private/private-engine.cnf" scripts/write-config.sh "$engine" conf/engine.cnf e2e/private.cnf
+    put 644 "$manual/examples/engine.cnf" scripts/write-config.sh "$engine" conf/engine.cnf
     copy "$private" "$build/passthrough-engine.so"
-    put 644 "$private/openssl-passthrough.cnf" \
-        scripts/write-config.sh "$private/passthrough-engine.so" e2e/passthrough/passthrough.cnf
+    put 644 "$private/private-passthrough.cnf" scripts/write-config.sh \
+        "$private/passthrough-engine.so" e2e/passthrough/passthrough.cnf e2e/private.cnf
     echo "installed the ENGINE as $DESTDIR$engine"
 }
 
@@ -124,7 +127,7 @@ install_manual() {
     done
     for example in conf/*; do
         case $example in
-        conf/brisk.cnf | conf/engine.cnf) ;; # installed with their modules
+        conf/brisk.cnf | conf/engine.cnf | conf/openssl*.cnf) ;; # installed with their modules
         *) put 644 "$manual/examples/${example##*/}" \
             sed "s|/path/to/brisk/build/|$private/|" "$example" ;;
         esac
@@ -153,6 +156,8 @@ install_all() {
         esac
     done
     [ "$provider" != "$engine" ] || fail "MODULESDIR and ENGINESDIR must differ: both modules are named brisk.so"
+    export OPENSSLDIR="${OPENSSLDIR:-$("$build/openssl-folder" config 2>/dev/null || echo /etc/ssl)}"
+    require_plain OPENSSLDIR "$OPENSSLDIR"
     require_plain INTERPRETER "$INTERPRETER"
     [ "$INTERPRETER" = "${INTERPRETER#* }" ] || fail "INTERPRETER may not hold a space"
     for folder in "$private" "$LIBDIR" "$PREFIX/bin" "$PREFIX/include" "$PREFIX/share"; do

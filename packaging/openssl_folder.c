@@ -1,5 +1,6 @@
-/* Prints where the libcrypto that brisk is linked to looks for "modules" or for "engines". Asking
- * the library itself needs neither pkg-config nor an `openssl` command, which may be another's. */
+/* Prints where the libcrypto that brisk is linked to looks for "modules", "engines" or its
+ * "config". Asking the library itself needs neither pkg-config nor an `openssl` command, which may
+ * be another's. */
 #include <stdio.h>
 #include <string.h>
 
@@ -16,7 +17,7 @@ static const char *description(const char *kind)
     if (strcmp(kind, "engines") == 0)
         return OpenSSL_version(OPENSSL_ENGINES_DIR);
 #endif
-    return "";
+    return strcmp(kind, "config") == 0 ? OpenSSL_version(OPENSSL_DIR) : "";
 }
 
 int main(int argc, char **argv)

@@ -55,6 +55,15 @@ void catalog_register_oids(const provider *self)
     pthread_mutex_unlock(&lock);
 }
 
+bool catalog_has_own_group(unsigned code_point)
+{
+    EACH_ROW (row)
+        if (row->type != NULL && row->type->tls_group.name != NULL &&
+            row->type->tls_group.code_point == code_point)
+            return true;
+    return false;
+}
+
 /* Not at loading, since the default provider may come later in the configuration. */
 const services *catalog_services(provider *self)
 {

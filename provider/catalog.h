@@ -10,6 +10,9 @@ void catalog_withdraw(provider *self, bool those_of_the_host);
 /* Teaches the host any OIDs of the offered key types that it lacks. */
 void catalog_register_oids(const provider *self);
 
+/* Whether this is the code point of a TLS group that brisk can add to a host. */
+bool catalog_has_own_group(unsigned code_point);
+
 /* The services, which the first call binds to the host's. NULL if memory ran out. */
 const services *catalog_services(provider *self);
 

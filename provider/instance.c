@@ -6,6 +6,7 @@
 #include "provider/catalog.h"
 #include "provider/keys/key.h"
 #include "provider/status.h"
+#include "provider/tls/contexts.h"
 
 static void teardown(void *context)
 {
@@ -74,6 +75,7 @@ bool provider_start(const OSSL_CORE_HANDLE *handle, const OSSL_DISPATCH *in,
         return false;
     }
     catalog_register_oids(self);
+    tls_watch_contexts(self);
     *out = callbacks;
     *provctx = self;
     return true;

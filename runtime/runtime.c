@@ -91,6 +91,11 @@ bool runtime_reports(const runtime *instance, algorithm_id algorithm)
     return algorithm < FIRST_OPTIONAL_ALGORITHM || runtime_offers(instance, algorithm);
 }
 
+bool runtime_adds_hybrid_group(const runtime *instance)
+{
+    return instance->settings.hybrid_group && runtime_offers(instance, ALGORITHM_X25519_MLKEM768);
+}
+
 void runtime_withdraw(runtime *instance, algorithm_id algorithm)
 {
     instance->settings.algorithms &= ~ALGORITHM_BIT(algorithm);
@@ -286,6 +291,8 @@ static char *new_status(runtime *instance)
     for (algorithm_id id = 0; id < ALGORITHM_COUNT; id++)
         if (runtime_offers(instance, id))
             text_append(&line, " %s", algorithms[id].name);
+    if (runtime_adds_hybrid_group(instance))
+        text_append(&line, "; hybrid_group on");
     describe_warmup(instance, &line);
     text_append(&line, "%s", instance->settings.complaints.chars);
     return strdup(line.chars);

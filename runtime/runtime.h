@@ -29,6 +29,9 @@ void runtime_free(runtime *instance);
 bool runtime_offers(const runtime *instance, algorithm_id algorithm);
 /* Whether status and counters cover it: an optional algorithm only while it is offered. */
 bool runtime_reports(const runtime *instance, algorithm_id algorithm);
+/* Whether X25519MLKEM768 is offered, and is to be added to the TLS groups. */
+bool runtime_adds_hybrid_group(const runtime *instance);
+
 /* Leaves an algorithm to the host, whatever the settings say. Only before other threads start. */
 void runtime_withdraw(runtime *instance, algorithm_id algorithm);
 

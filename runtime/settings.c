@@ -118,6 +118,13 @@ static bool parse_algorithms(settings *out, span value, text *expected)
     return chosen != 0;
 }
 
+static bool parse_hybrid_group(settings *out, span value, text *expected)
+{
+    text_append(expected, "off or on");
+    out->hybrid_group = is_word(value, "on");
+    return out->hybrid_group || is_word(value, "off");
+}
+
 static bool parse_keystore(settings *out, span value, text *expected)
 {
     out->has_keystore = parse_number(&out->keystore, value, 0, MAX_KEYSTORE, expected);
@@ -163,6 +170,7 @@ static const struct {
     {"warmup_low", "BRISK_WARMUP_LOW", parse_warmup_low, "its least load, in handshakes a second"},
     {"warmup_high", "BRISK_WARMUP_HIGH", parse_warmup_high, "its greatest load"},
     {"warmup_period", "BRISK_WARMUP_PERIOD", parse_warmup_period, "its period in microseconds"},
+    {"hybrid_group", "BRISK_HYBRID_GROUP", parse_hybrid_group, "for the provider only"},
 };
 
 enum { KNOWN = sizeof known / sizeof *known };

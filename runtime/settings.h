@@ -12,6 +12,7 @@ extern const char *const warmup_mode_names[WARMUP_ON + 1];
 typedef struct {
     unsigned barred_levels; /* bit n: level n is above the ceiling */
     algorithm_set algorithms;
+    bool hybrid_group; /* add X25519MLKEM768 to the TLS groups wherever X25519 is allowed */
     unsigned keystore;
     bool has_keystore; /* it was set, rather than left at its default */
     warmup_mode warmup;

@@ -88,7 +88,7 @@ def compiler_of(variant):
 
 def brisk_config(variant=None):
     built("brisk.so", variant)
-    return built("openssl.cnf", variant)
+    return built("private.cnf", variant)
 
 
 @functools.cache
@@ -142,7 +142,7 @@ class Host:
 
     def engine(self, **variables):
         self.built("brisk-engine.so")
-        return OpenSSL(self.built("openssl-engine.cnf"), self.prefix, variables)
+        return OpenSSL(self.built("private-engine.cnf"), self.prefix, variables)
 
     def sanitized_brisk(self, **variables):
         runtime = subprocess.check_output(["cc", "-print-file-name=libasan.so"], text=True).strip()

@@ -141,7 +141,7 @@ def test_beside_the_provider(host, identity, tmp_path):
 @each_engine_host
 def test_the_pass_through_control(host, identity, tmp_path):
     host.built("passthrough-engine.so")
-    control = OpenSSL(host.built("openssl-passthrough.cnf"), host.prefix)
+    control = OpenSSL(host.built("private-passthrough.cnf"), host.prefix)
     assert "[X25519, ED25519]\n     [ available ]" in control.run(
         "engine", "-t", "-c", "passthrough"
     )

@@ -62,7 +62,7 @@ def test_the_verdicts_are_those_of_stock(suite, version, tmp_path):
     witness.touch()
     brisk = replace(
         HOSTS[version].stock,
-        config=built("witness/openssl.cnf"),
+        config=built("witness/private.cnf"),
         variables={"WITNESS_FILE": str(witness)},
     )
     differences = differences_under(brisk, suite, version, tmp_path)

@@ -172,7 +172,8 @@ def test_a_module_path_stays_text(tmp_path):
     folder = tmp_path / "a $HOME #b \"c\" 'd' \\n é"
     folder.mkdir()
     module, config = shutil.copy(built("brisk.so"), folder), tmp_path / "openssl.cnf"
-    config.write_bytes(subprocess.check_output([ROOT / "scripts/write-config.sh", module]))
+    command = [ROOT / "scripts/write-config.sh", module, ROOT / "conf/brisk.cnf"]
+    config.write_bytes(subprocess.check_output(command))
     assert (
         run_scenario(SYSTEM, OpenSSL(config), "instance.who_serves").outcomes["X25519"] == "brisk"
     )

@@ -139,9 +139,9 @@ def test_work_that_brisk_did_not_do_is_not_timed(timer, output, configuration, v
 
 
 def test_a_passthrough_engine_that_did_not_load_is_noticed(timer, tmp_path):
-    for name in "load-client", "openssl.cnf":
+    for name in "load-client", "private.cnf":
         shutil.copy(built(name), tmp_path)
-    (tmp_path / "openssl-passthrough.cnf").touch()
+    (tmp_path / "private-passthrough.cnf").touch()
     options = "--build", tmp_path, "--configurations", "passthrough"
     assert "did not load the pass-through" in timer("tls-timer", *options, status=1)
 
@@ -202,7 +202,7 @@ def test_a_busy_port(timer):
         (("--baseline", "fast"), 1, "the baseline must be one of"),
         (("--output", "."), 1, "must name a file"),
         (("--prefix", "nowhere"), 1, "there is no openssl in"),
-        (("--build", "nowhere", "--configurations", "brisk"), 1, "openssl.cnf is missing"),
+        (("--build", "nowhere", "--configurations", "brisk"), 1, "private.cnf is missing"),
     ],
 )
 def test_bad_options(timer, options, status, message):

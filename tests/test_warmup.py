@@ -252,7 +252,7 @@ def test_the_status_gives_the_period_and_the_band():
 
 
 def test_the_cold_start_benchmark_fills_both_tables():
-    for target in ("cold/openssl.cnf", "load-client"):
+    for target in ("cold/private.cnf", "load-client"):
         built(target)
     command = [sys.executable, "-m", "scripts.bench.cold", "--build", built("bench").parent]
     options = ["--rate", "200", "--seconds", "2", "--batches", "2"]

@@ -1,6 +1,5 @@
 /* From 3.2 an ENGINE cannot see Ed25519's parameters, and its X25519 breaks HPKE. There it serves
  * nothing itself, and loads the provider that it carries into the default library context. */
-#include <dlfcn.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -10,6 +9,7 @@
 
 #include "engine/host.h"
 #include "provider/core/compat.h"
+#include "provider/core/host.h"
 #include "provider/instance.h"
 
 /* Not "brisk", or a later section of that name would find it loaded, and lose its settings. */
@@ -65,17 +65,9 @@ static int start(const OSSL_CORE_HANDLE *handle, const OSSL_DISPATCH *in, const 
            provider_start(handle, in, out, provctx, settings_reader);
 }
 
-/* The provider outlives the ENGINE, with which the host would unload this module. */
-static bool stay_loaded(void)
-{
-    Dl_info module;
-
-    return dladdr(&has_tried, &module) != 0 &&
-           dlopen(module.dli_fname, RTLD_NOW | RTLD_NOLOAD | RTLD_NODELETE) != NULL;
-}
-
 void host_bring_in_provider(config_reader *read_config)
 {
+    /* The provider outlives the ENGINE, with which the host would unload this module. */
     if (atomic_flag_test_and_set(&has_tried) || !stay_loaded())
         return;
     settings_reader = read_config;

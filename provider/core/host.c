@@ -76,6 +76,14 @@ void free_library(OSSL_LIB_CTX *library)
         OSSL_LIB_CTX_free(library);
 }
 
+bool stay_loaded(void)
+{
+    Dl_info module;
+
+    return dladdr((const void *)stay_loaded, &module) != 0 &&
+           dlopen(module.dli_fname, RTLD_NOW | RTLD_NOLOAD | RTLD_NODELETE) != NULL;
+}
+
 void host_close(host *openssl)
 {
     if (openssl->is_foreign)

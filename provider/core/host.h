@@ -36,6 +36,9 @@ void host_close(host *openssl);
 /* For a context that brisk made. Accepts NULL. */
 void free_library(OSSL_LIB_CTX *library);
 
+/* Keeps this module in memory until the process ends. */
+bool stay_loaded(void);
+
 /* Either limit may be 0, for none. */
 static inline bool host_is_within(const host *openssl, int since, int before)
 {

@@ -22,6 +22,19 @@ bool names_include(const char *names, byte_view name)
     return false;
 }
 
+static int note_if_fips(OSSL_PROVIDER *candidate, void *found)
+{
+    *(bool *)found |= strcmp(OSSL_PROVIDER_get0_name(candidate), "fips") == 0;
+    return 1;
+}
+
+static bool has_fips(OSSL_LIB_CTX *library)
+{
+    bool found = false;
+
+    return OSSL_PROVIDER_do_all(library, note_if_fips, &found) && found;
+}
+
 static int note_if_default(OSSL_PROVIDER *candidate, void *found)
 {
     if (strcmp(OSSL_PROVIDER_get0_name(candidate), "default") == 0)
@@ -211,8 +224,10 @@ services *services_new(const provider *owner, const offer *const tables[])
     services *all = provider_alloc(owner, sizeof *all);
     bool ok = all != NULL && find_default_provider(all, owner);
 
-    /* Nobody asked for this provider, so it only stands in for the default one. */
-    if (ok && owner->is_from_engine && all->hosts_default == NULL)
+    /* Where nobody asked for this provider, or the operator has gone over to the FIPS one, it only
+     * stands in for the default one. */
+    if (ok && all->hosts_default == NULL &&
+        (owner->is_from_engine || has_fips(owner->host.library)))
         return all;
     for (size_t i = 0; ok && tables[i] != NULL; i++)
         for (const offer *row = tables[i]; ok && row->kind != NULL; row++)

@@ -91,7 +91,7 @@ class Bench:
             "BRISK_WARMUP_LOW": "1",
             "BRISK_WARMUP_HIGH": "1000000",
         }
-        return OpenSSL(self.build / "cold/openssl.cnf", variables=variables)
+        return OpenSSL(self.build / "cold/private.cnf", variables=variables)
 
     def in_a_loop(self) -> list[Sample]:
         openssl = self.probed("loop", 1, "off")
@@ -167,7 +167,7 @@ def main() -> None:
         parser.error("--rate must be from 10 to 10000, and --seconds above 0 and at most 60")
     build, batches = options.build.resolve(), sorted({1, *options.batches})
 
-    print(describe_machine(build / "cold/openssl.cnf"))
+    print(describe_machine(build / "cold/private.cnf"))
     length = len(batches) * len(MODES) * (SETTLE_SECONDS + options.seconds)
     print(f"This takes about {length:.0f} seconds.\n", flush=True)
     try:

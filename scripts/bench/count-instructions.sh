@@ -18,7 +18,7 @@ count() {
 
 levels=(portable aarch64 aarch64-n1)
 count stock
-for level in "${levels[@]}"; do count "$level" "$arm64/openssl.cnf"; done
+for level in "${levels[@]}"; do count "$level" "$arm64/private.cnf"; done
 
 echo "Instructions through EVP on AArch64, under qemu, and their ratio to stock. They are not cycles."
 echo "The keypair stores are off under qemu, so each key is made alone."

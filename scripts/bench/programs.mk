@@ -23,8 +23,8 @@ $(BUILD)/cold/brisk.so: $(PROVIDER) $(RUNTIME) $(call objects,scripts/bench/cold
 	@mkdir -p $(@D)
 	$(LINK) $(COLD_WRAPS:%=-Wl,--wrap=brisk_%) -shared $^ $(LIBCRYPTO) -o $@
 
-$(BUILD)/cold/openssl.cnf: $(BUILD)/cold/brisk.so FORCE
-	@scripts/write-config.sh "$$(realpath $<)" | { $(UPDATE); }
+$(BUILD)/cold/private.cnf: $(BUILD)/cold/brisk.so FORCE
+	@$(call write_config,brisk.so,$(PRIVATE_TEMPLATES))
 
 .PHONY: bench bench-cold
 bench:
@@ -35,5 +35,5 @@ bench:
 
 bench-cold:
 	@scripts/setup.sh demo
-	@$(MAKE) -s $(JOBS) $(BUILD)/cold/openssl.cnf $(BUILD)/bench $(BUILD)/load-client
+	@$(MAKE) -s $(JOBS) $(BUILD)/cold/private.cnf $(BUILD)/bench $(BUILD)/load-client
 	@python3 -m scripts.bench.cold --build $(BUILD) $(BENCH_ARGS)

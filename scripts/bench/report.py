@@ -98,7 +98,7 @@ def main() -> None:
     parser.add_argument("--rounds", default="60", help="rounds of 128 calls")
     parser.add_argument("--only", default="", help="just the operations whose name has this")
     options = parser.parse_args()
-    build, config = options.build.resolve(), options.build.resolve() / "openssl.cnf"
+    build, config = options.build.resolve(), options.build.resolve() / "private.cnf"
     peers = [options.tools / library for library in PEERS.values()]
 
     machine = describe_machine(config)

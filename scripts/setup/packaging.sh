@@ -3,14 +3,14 @@
 
 for_deb() { packages build-essential debhelper libssl-dev; }
 
-# scratch_system NAME [PACKAGE,...]: a minimal Debian 12. As in Debian's container image, installing
-# a service there does not start it.
+# scratch_system NAME RELEASE [PACKAGE,...]: a minimal Debian. As in Debian's container image,
+# installing a service there does not start it.
 scratch_system() {
     local folder=$TOOLS/roots/$1
     [ -e "$folder.complete" ] && return
-    say "bootstrapping Debian 12 into $folder"
+    say "bootstrapping Debian $2 into $folder"
     mkdir -p "$TOOLS/roots" && rm -rf --one-file-system "$folder"
-    quietly unshare --mount mmdebstrap --variant=minbase ${2:+"--include=$2"} bookworm "$folder"
+    quietly unshare --mount mmdebstrap --variant=minbase ${3:+"--include=$3"} "$2" "$folder"
     printf '#!/bin/sh\nexit 101\n' | install /dev/stdin "$folder/usr/sbin/policy-rc.d"
     echo force-unsafe-io >"$folder/etc/dpkg/dpkg.cfg.d/scratch"
     touch "$folder.complete"
@@ -20,9 +20,13 @@ test_needs_packaging() {
     for_deb
     packages git lintian pkgconf man-db
     [ "$(id -u)" = 0 ] || return 0 # the tests that enter those systems are skipped
-    packages mmdebstrap iproute2
-    scratch_system minimal
-    scratch_system builder make,gcc,clang,libc6-dev,libssl-dev,openssl,nginx,python3
+    packages mmdebstrap iproute2 systemd-container
+    scratch_system minimal bookworm
+    scratch_system builder bookworm make,gcc,clang,libc6-dev,libssl-dev,openssl,nginx,python3
+    local servers=systemd,dbus,openssl,python3,nginx,haproxy,unbound,procps
+    local tokens=pkcs11-provider,softhsm2,tpm2-openssl,swtpm,libtss2-tcti-swtpm0t64
+    scratch_system servers-12 bookworm "$servers,php-cli"
+    scratch_system servers-13 trixie "$servers,$tokens"
 }
 
 for_test_install() {

@@ -42,5 +42,5 @@ bench-arm64:
 	@scripts/setup.sh bench-arm64
 	@$(MAKE) -s $(BUILD)/window-plugin.so
 	@$(MAKE) -s $(JOBS) BUILD=$(BUILD)/variants/aarch64 CC=aarch64-linux-gnu-gcc \
-		OPENSSL_PREFIX='$(TOOLS)/openssl-arm64' $(addprefix $(BUILD)/variants/aarch64/,brisk.so openssl.cnf repeat)
+		OPENSSL_PREFIX='$(TOOLS)/openssl-arm64' $(addprefix $(BUILD)/variants/aarch64/,brisk.so private.cnf repeat)
 	@scripts/bench/count-instructions.sh $(BUILD)

@@ -4,8 +4,8 @@ $(BUILD)/witness/brisk.so: $(PROVIDER) $(RUNTIME) $(call objects,tests/outside/w
 	@mkdir -p $(@D)
 	$(LINK) -Wl,--wrap=counters_add,--wrap=key_new -shared $^ $(LIBCRYPTO) -o $@.new && mv $@.new $@
 
-$(BUILD)/witness/openssl.cnf: $(BUILD)/witness/brisk.so FORCE
-	@$(call write_config,brisk.so)
+$(BUILD)/witness/private.cnf: $(BUILD)/witness/brisk.so FORCE
+	@$(call write_config,brisk.so,$(PRIVATE_TEMPLATES))
 
 .PHONY: test-outside
 test-outside:

@@ -15,8 +15,8 @@ $(BUILD)/planted/brisk.so: $(PROVIDER) $(RUNTIME) $(call objects,tests/soak/plan
 	@mkdir -p $(@D)
 	$(LINK) $(PLANTED_WRAPS:%=-Wl,--wrap=%) -shared $^ $(LIBCRYPTO) -o $@.new && mv $@.new $@
 
-$(BUILD)/planted/openssl.cnf: $(BUILD)/planted/brisk.so FORCE
-	@$(call write_config,brisk.so)
+$(BUILD)/planted/private.cnf: $(BUILD)/planted/brisk.so FORCE
+	@$(call write_config,brisk.so,$(PRIVATE_TEMPLATES))
 
 .PHONY: test-soak coverage
 test-soak:

@@ -38,10 +38,10 @@ class Server:
             variables["LD_LIBRARY_PATH"] = str(self.host.prefix / "lib")
         if self.fault:
             variables["PLANTED_FAULT"] = self.fault
-            config = self.built("planted/openssl.cnf")
+            config = self.built("planted/private.cnf")
         elif self.kind == "provider":
             self.built("brisk.so")
-            config = self.built("openssl.cnf")
+            config = self.built("private.cnf")
         elif self.kind == "stock" and self.host.name != "1.1.1":
             config = ROOT / "tests/soak/stock.cnf"
         return OpenSSL(config, self.host.prefix, variables)
