@@ -13,7 +13,7 @@ from briskctl.files import Change
 from briskctl.plan import Plan
 from briskctl.report import Refusal
 from briskctl.service import Service, restart_advice, set_up, units_of
-from briskctl.wiring import Wiring
+from briskctl.wiring import Wiring, group_lines_in
 
 OTHER_SERVERS = {
     "/etc/haproxy": "**/*.cfg",
@@ -64,7 +64,8 @@ def without_brisk(context: Context, top: Path, path: Path, text: str) -> str:
             cause = f"{wiring.brisk.reference.place} names brisk, and briskctl did not write that"
             context.report.warn("by-hand", cause, "delete it by hand")
         elif new != text:
-            warn_about_groups(context, [(line.place, line.value) for line in wiring.group_lines])
+            lines = group_lines_in(wiring.config, wiring.tls_section or "briskctl_tls")
+            warn_about_groups(context, [(line.place, line.value) for line in lines])
     return new
 
 

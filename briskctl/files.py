@@ -7,7 +7,6 @@ import fcntl
 import os
 import stat
 import subprocess
-import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -164,13 +163,10 @@ class Change:
 
     def diff(self) -> str:
         """By diff(1), since difflib's time grows with the square of a repetitive file."""
-        with tempfile.TemporaryDirectory(prefix="briskctl-") as folder:
-            command = ["diff", "-au"]
-            for name, state in ("old", self.old), ("new", self.new):
-                text = f"a link to {state}\n" if isinstance(state, Path) else state or ""
-                Path(folder, name).write_bytes(encode(text))
-                command += [f"--label={os.devnull if state is None else self.path}", name]
-            result = subprocess.run(command, cwd=folder, capture_output=True, check=False)
+        old, new = (state if isinstance(state, str) else None for state in (self.old, self.new))
+        names = [os.devnull if text is None else str(self.path) for text in (old, new)]
+        command = ["diff", "-au", *(f"--label={name}" for name in names), names[0], "-"]
+        result = subprocess.run(command, input=encode(new or ""), capture_output=True, check=False)
         return result.stdout.decode(errors="surrogateescape")
 
     def apply(self) -> None:

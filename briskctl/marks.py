@@ -75,10 +75,10 @@ def require_known_format(path: Path, text: str, newest: int = FORMAT) -> None:
             raise Refusal(f"{path}:{line}: marks of format {match[1]} need a newer briskctl")
 
 
-def undo(path: Path, text: str) -> str:
+def undo(path: Path, text: str, filler: str = "") -> str:
     """The text without its blocks. The operator's lines inside them stay, each in its section.
 
-    Needs no parser, so it works on a broken file too.
+    Needs no parser, so it works on a broken file too. `filler` stands for each line that goes.
     """
     require_known_format(path, text)
     bom, body = split_bom(text)
@@ -86,7 +86,7 @@ def undo(path: Path, text: str) -> str:
     kept: list[str] = []
     begun, opening, owed_header, moved = 0, "", "", False
     for number, line in enumerate(lines, 1):
-        bare = line.strip()
+        bare, count = line.strip(), len(kept)
         if bare.startswith(BEGIN.partition(".")[0]) and not begun:
             begun, opening, owed_header, moved = number, bare, "", False
         elif not begun:
@@ -105,6 +105,7 @@ def undo(path: Path, text: str) -> str:
         else:
             kept += [line] if bare.startswith("[") else [owed_header, line]
             owed_header, moved = "", True
+        kept += [filler] * (bool(filler) and len(kept) == count)
     if begun:
         raise Refusal(
             f"{path}:{begun}: this block has lost its last line, which ends in `{END}`;"
@@ -113,10 +114,10 @@ def undo(path: Path, text: str) -> str:
     return bom + "".join(kept)
 
 
-def without_blocks(path: Path, root: Root) -> Root:
+def without_blocks(path: Path, root: Root, filler: str = "") -> Root:
     """The operator's own lines, in a file and in all that it includes."""
     texts = {file: root.text_of(file) for file in parse(path, root).files}
-    return root.with_drafts({file: undo(file, t) for file, t in texts.items() if MARK in t})
+    return root.with_drafts({f: undo(f, t, filler) for f, t in texts.items() if MARK in t})
 
 
 def wrapper_of(name: str) -> str:

@@ -106,7 +106,7 @@ class Lab:
 
     def seen_from_outside(self, config: syntax.Config) -> str:
         """OpenSSL knows nothing of the root nor of drafts, so it gets one whole file."""
-        for provider in (p for start in starts_of(config) for p in Wiring(config, start).providers):
+        for provider in [p for start in starts_of(config) for p in Wiring(config, start).providers]:
             module = provider.settings.get("module")
             if module or (provider.settings and provider.name == "brisk"):
                 key = module.key if module else "module"

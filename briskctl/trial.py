@@ -95,9 +95,10 @@ def proven_config(context: Context, plan: Plan, earlier: str) -> str:
             before, after = lab.probe(plan.top, without, start), lab.probe(plan.top, draft, start)
             require_brisk_to_load(plan.top, before, after, file)
             # A line that names one of brisk's groups only now takes effect.
-            same = not any(groups.only_in_brisk(e.value, host.version) for e in theirs.group_lines)
+            lines = Wiring(config, theirs.start).group_lines
+            same = not any(groups.only_in_brisk(line.value, host.version) for line in lines)
             require_no_harm(before, after, same)
-            for finding in findings.preference(Wiring(config, theirs.start), after, AGAIN):
+            for finding in findings.preference(theirs, after, AGAIN):
                 if finding.fatal:
                     raise Refusal(f"{finding.cause}; {finding.cure}")
                 report.add(finding)

@@ -33,6 +33,10 @@ def starts_of(config: Config) -> list[str]:
     return [USUAL_START, *own]
 
 
+def group_lines_in(config: Config, section: str | None) -> list[Entry]:
+    return [e for e in config.entries(section) if e.command.lower() in ("groups", "curves")]
+
+
 @dataclass(frozen=True)
 class Provider:
     reference: Entry
@@ -97,8 +101,7 @@ class Wiring:
 
     @property
     def group_lines(self) -> list[Entry]:
-        entries = self.config.entries(self.tls_section)
-        return [entry for entry in entries if entry.command.lower() in ("groups", "curves")]
+        return group_lines_in(self.config, self.tls_section)
 
     @property
     def fips_line(self) -> Entry | None:

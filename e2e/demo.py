@@ -89,7 +89,8 @@ def main() -> None:
     except KeyboardInterrupt:
         sys.exit("demo: interrupted")
     print("\nThe last column is read from brisk's counters inside the server.")
-    print(f"To try any program: OPENSSL_CONF={host.layout.provider_config.with_name('openssl.cnf')} program")
+    config = host.layout.provider_config.with_name("openssl.cnf")
+    print(f"To try any program: OPENSSL_CONF={config} program")
 
 
 if __name__ == "__main__":

@@ -3,10 +3,14 @@
 import ctypes
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
+import tempfile
+from pathlib import Path
 
+from briskctl.files import Root
 from e2e.openssl import OpenSSL
 from tests.builds import SYSTEM, built
 
@@ -69,8 +73,9 @@ def ask(*arguments, **options):
 
 
 def codes(answer):
-    """Without those that depend on where the checkout lies, or on this machine's AppArmor."""
-    return {finding["code"] for finding in answer["findings"]} - {"module-private", "apparmor"}
+    """Without those that depend on where the checkout lies, or on what this machine has."""
+    ignored = {"module-private", "apparmor", "provider-order"}
+    return {finding["code"] for finding in answer["findings"]} - ignored
 
 
 def under(config, host=SYSTEM):
@@ -113,3 +118,47 @@ def openssl_values(path):
     finally:
         library.NCONF_free(config)
         library.ERR_clear_error()
+
+
+def debian(root, text=DEBIAN):
+    """A root as Debian lays it out, with brisk installed. Gives the options that name it."""
+    write(root / "etc/ssl/openssl.cnf", text)
+    write(root / "var/lib/dpkg/status", "")
+    write(root / "var/lib/dpkg/diversions", "")
+    (root / "usr/lib/ssl").mkdir(parents=True)
+    (root / "usr/lib/ssl/openssl.cnf").symlink_to("/etc/ssl/openssl.cnf")
+    return "--root", install(root)
+
+
+def state(root):
+    """Every file's bytes and every link's target, but for dpkg's own backup."""
+    paths = [path for path in root.rglob("*") if path.name != "diversions-old"]
+    links = {path: path.readlink() for path in paths if path.is_symlink()}
+    return links | {p: p.read_bytes() for p in paths if p not in links and p.is_file()}
+
+
+def seen_from(root, name, host=SYSTEM):
+    """OpenSSL under a root's file. It reads copies, whose includes lead to other copies."""
+    folder = Path(tempfile.mkdtemp(prefix="seen-", dir=root.parent))
+
+    def copy(inside):
+        text = Root(root).locate(inside).read_text()
+        text = re.sub(r"(?m)^\.include (/\S+)", lambda found: f".include {place(found[1])}", text)
+        return write(folder / inside[1:], text.replace("= /usr/lib/brisk.so", f"= {module()}"))
+
+    def place(inside):
+        located = Root(root).locate(inside)
+        for member in located.iterdir() if located.is_dir() else []:
+            copy(f"{inside}/{member.name}")
+        return copy(inside) if located.is_file() else folder / inside[1:]
+
+    return under(place(name), host)
+
+
+def has_brisk(openssl):
+    return "name: brisk" in openssl.run("list", "-providers")
+
+
+def ciphers(openssl):
+    """Those of TLS 1.2 that the policy allows."""
+    return [name for name in openssl.run("ciphers", "-s").split(":") if "TLS_" not in name]

@@ -42,3 +42,16 @@ def unpacked_archive(folder):
     run("make", "dist", f"BUILD={folder}")
     run("tar", "-xf", f"{NAME}.tar.gz", cwd=folder)
     return folder / NAME
+
+
+def package(tmp_path_factory):
+    """The .deb, built from the source archive once for all of this run's workers."""
+    base = tmp_path_factory.getbasetemp()
+    folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "package"
+    folder.mkdir(exist_ok=True)
+    with (folder / "lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not (folder / NAME).exists():
+            run("make", "deb", cwd=unpacked_archive(folder))
+    (found,) = folder.glob(f"{NAME}/build/brisk_*.deb")
+    return found

@@ -1,5 +1,6 @@
 """Throwaway Debian systems, and a Dockerfile's steps run in them."""
 
+import fcntl
 import json
 import os
 import re
@@ -21,6 +22,23 @@ mount -t proc proc merged/proc
 [ "$3" = online ] || ip link set lo up
 shift 3
 exec chroot merged env -i "$@"
+"""
+BOOT = """
+set -e
+mount -t overlay overlay -o "lowerdir=$1,upperdir=upper,workdir=work" merged
+mount -t tmpfs tmpfs /run
+exec systemd-nspawn --quiet --directory=merged --boot --private-network --register=no --keep-unit \\
+    --console=pipe --link-journal=no systemd.unit=test.service
+"""
+TEST_UNIT = """[Unit]
+Wants=basic.target dbus.service
+After=basic.target
+SuccessAction=exit-force
+FailureAction=exit-force
+[Service]
+Type=oneshot
+ExecStart=/bin/sh -c '{} && touch /passed'
+StandardOutput=file:/log
 """
 PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
 
@@ -59,6 +77,25 @@ class System:
         )
         assert (result.returncode == 0) == check, f"{script}\n{result.stdout[-4000:]}"
         return result.stdout
+
+    def boot(self, command):
+        """Runs a command under the system's own systemd."""
+        units = self.changes / "etc/systemd/system"
+        units.mkdir(parents=True, exist_ok=True)
+        (units / "test.service").write_text(TEST_UNIT.format(command))
+        namespaces = ["--mount", "--pid", "--kill-child", "--mount-proc", "--net"]
+        # Two at once would share their control groups.
+        with (TOOLS / "roots/lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            subprocess.run(
+                ["unshare", *namespaces, "sh", "-c", BOOT, "boot", self.base],
+                cwd=self.folder,
+                env={"PATH": PATH},
+                stdin=subprocess.DEVNULL,
+                timeout=600,
+                check=False,
+            )
+        assert (self.changes / "passed").exists(), (self.changes / "log").read_text()[-4000:]
 
     def copy_in(self, source, destination):
         """As a Dockerfile's COPY does: a file under its new name, or a folder's contents."""

@@ -11,9 +11,8 @@ import sys
 import pytest
 
 from briskctl import VERSION
-from briskctl.slips import SETTINGS
+from briskctl.findings import SETTINGS
 from e2e.openssl import ROOT
-from e2e.servers import NGINX, UNBOUND, serving
 from tests.builds import SYSTEM, Host
 from tests.ctl import (
     DEBIAN,
@@ -55,7 +54,7 @@ def test_constants_follow_the_runtime():
     assert f'BRISK_VERSION "{VERSION}"' in (ROOT / "runtime/version.h").read_text()
     assert subprocess.check_output(command("--version"), text=True) == f"briskctl {VERSION}\n"
     keys = re.findall(r'\{"(\w+)",\s+"BRISK_', (ROOT / "runtime/settings.c").read_text())
-    assert tuple(keys) == SETTINGS
+    assert keys == SETTINGS.split()
 
 
 @pytest.mark.parametrize("form", FORMS)
@@ -97,25 +96,24 @@ def test_groups_are_kept_with_the_module_and_without(host, text, config, tmp_pat
     assert offer_of(openssl)[:2] == (groups, shares)
 
 
-@pytest.mark.parametrize("line", ["Groups = P-384", "MaxProtocol = TLSv1.2"])
-def test_a_policy_that_rules_out_the_hybrid_stands(line, config):
+@pytest.mark.parametrize(
+    ("line", "code"), [("Groups = P-384", "no-hybrid"), ("MaxProtocol = TLSv1.2", "no-tls13")]
+)
+def test_a_policy_that_rules_out_the_hybrid_stands(line, code, config):
     write(config, policy(line))
-    assert codes(ask("enable", "--config", config)) == {"no-hybrid"}
-    assert "MLKEM" not in config.read_text()
+    assert codes(ask("enable", "--config", config)) == {code}
+    assert HYBRID not in offer_of(under(config))[0]
     assert "brisk" in under(config).run("list", "-providers")
 
 
-def test_a_backslash_at_the_edge_of_the_line_buffer(config, tmp_path):
-    """It hides the policy from later releases only. 1.1.1 lends its parser for an earlier one."""
-    text = policy("MinProtocol = TLSv1.2", "\\".rjust(510, "#"), "Groups = P-384")
-    old, new = (Host(name).stock.program("openssl") for name in ("1.1.1", "3.5"))
-    script = f'#!/bin/sh\n[ "$1" != asn1parse ] || exec "{old}" "$@"\nexec "{new}" "$@"\n'
-    write(tmp_path / "openssl", script).chmod(0o755)
-    scope = ("--config", write(config, text), "--openssl")
-    for verb in "enable", "check":
-        assert ":17: OpenSSL" in ask(verb, *scope, tmp_path / "openssl", code=3)["error"]
-    assert config.read_text() == text
-    assert ask("enable", *scope, new)["browser_group"] == "X25519MLKEM768"
+def test_the_hybrid_outlasts_an_upgrade_of_the_host(config):
+    new = Host("3.5")
+    for text in DEBIAN, policy("Groups = X25519:P-384"):
+        before = offer_of(under(write(config, text), new))
+        run("enable", "--config", config)
+        assert not ask("enable", "--config", config, host=new)["changed"]
+        groups, shares, _ = offer_of(under(config, new))
+        assert (groups, shares) == (before[0] + [HYBRID] * (text != DEBIAN), before[1])
 
 
 def test_a_working_hand_made_config_is_left_alone(config):
@@ -131,7 +129,7 @@ def test_dry_run_and_attributes(config, tmp_path):
     if os.geteuid() == 0:
         os.chown(config, 12, 34)
     before, original = config.stat(), snapshot(tmp_path)
-    assert "\n+default_properties = ?brisk" in run("enable", "--config", link, "--dry-run")
+    assert "\n+default_properties = ?provider=brisk" in run("enable", "--config", link, "--dry-run")
     assert snapshot(tmp_path) == original
     run("enable", "--config", link)
     assert link.is_symlink()
@@ -143,7 +141,9 @@ def test_dry_run_and_attributes(config, tmp_path):
 REFUSALS = {
     r":14: FIPS mode": properties("default_properties = fips=yes"),
     r"FIPS mode is": UPSTREAM + "[provider_sect]\nfips = f\n[f]\nactivate = 1\n",
-    r":14: default_properties prefers another": properties("default_properties = provider=default"),
+    r":14: under these default_properties": properties("default_properties = provider=default"),
+    r"leaves out": UPSTREAM + "[provider_sect]\nbase = b\n[b]\nactivate = 1\n",
+    r"as it is: .*unknown option": properties("default_propertes = a"),
     r":2: expected `name = value`": "a = 1\noops\n",
     r":1: the variable \$ENV::NOT_SET has no": "a = $ENV::NOT_SET",
     r":1: an include loop": ".include $ENV::FOLDER",
@@ -220,98 +220,8 @@ def test_root_keeps_links_and_includes_inside(config, tmp_path):
     config.rename(config.with_name("only-here.cnf"))
     (tmp_path / "usr/lib/ssl/openssl.cnf").symlink_to("/etc/ssl/only-here.cnf")
     answer = ask("enable", "--root", install(tmp_path))
-    assert (answer["config"], answer["browser_group"]) == (
-        f"{config.parent}/only-here.cnf",
-        "P-384",
-    )
-
-
-@pytest.mark.parametrize("kind", [NGINX, UNBOUND], ids=lambda kind: kind.name)
-def test_service(kind, config, tmp_path, identity):
-    write(config, policy("MinProtocol = TLSv1.3"))
-    write(tmp_path / f"lib/systemd/system/{kind.name}.service", "[Service]\n")
-    nginx_config = write(tmp_path / "etc/nginx/nginx.conf", "events {}\r\n")
-    original, scope = snapshot(install(tmp_path)), ("--root", tmp_path, "--service", kind.name)
-    assert ask("enable", *scope)["restart"] == [f"{kind.name}.service"]
-    assert not ask("enable", *scope)["changed"]
-    assert config.read_bytes() == original[config]
-    assert nginx_config.read_text().startswith("env OPENSSL_CONF;") == (kind == NGINX)
-
-    drop_in = (tmp_path / f"etc/systemd/system/{kind.name}.service.d/brisk.conf").read_text()
-    own = tmp_path / re.search(r"(?m)^Environment=OPENSSL_CONF=/(.*)", drop_in)[1]
-    assert own.is_relative_to(tmp_path / "etc/unbound") == (kind == UNBOUND)
-    assert "MinProtocol = TLSv1.3" in own.read_text()
-    with serving(kind, under(own), identity) as server:
-        answer = ask("check", *scope, "--connect", f"127.0.0.1:{server.port}")
-        assert answer["server"]["group"] == "X25519MLKEM768"
-        assert server.counters()["x25519mlkem768.encapsulate"] == 1
-
-    assert ask("disable", "--all", "--root", tmp_path)["changed"]
-    assert snapshot(tmp_path) == original
-    assert not ask("disable", "--all", "--root", tmp_path)["changed"]
-
-
-def test_a_service_follows_the_system_and_keeps_its_settings(config, tmp_path):
-    scope, own = ("--root", tmp_path, "--service", "haproxy"), tmp_path / "etc/brisk/haproxy.cnf"
-    install(tmp_path)
-    assert codes(ask("enable", *scope)) == {"no-unit"}
-    write(own, own.read_text().replace("soft_load", "keystore = 7\nsoft_load"))
-    run("enable", "--root", tmp_path)
-    run("check", *scope)
-    write(config, policy("MinProtocol = TLSv1.3"))
-    assert codes(ask("check", *scope, code=1)) == {"outdated-copy"}
-    run("enable", *scope)
-    assert "keystore 7;" in run("check", *scope)
-    assert "MinProtocol" in own.read_text()
-    run("disable", *scope)
-    assert "keystore = 7" in own.with_name("haproxy.cnf.briskctl-1.bak").read_text()
-
-
-def test_services_that_would_not_get_brisk(config, tmp_path):
-    def refusal(name):
-        return ask("enable", "--root", tmp_path, "--service", name, code=3)["error"]
-
-    units = install(tmp_path) / "etc/systemd/system"
-    write(units / "unbound.service", "[Service]\nEnvironmentFile=-/etc/default/absent\n")
-    write(units / "filed.service", "[Service]\nEnvironmentFile=-/etc/default/filed\n")
-    write(tmp_path / "etc/default/filed", "OPENSSL_CONF=/x\n")
-    assert "/etc/default/filed already sets OPENSSL_CONF" in refusal("filed")
-    write(units / "own.service.d/x.conf", "[Service]\nEnvironment=OPENSSL_CONF=/x\n")
-    assert "already sets OPENSSL_CONF" in refusal("own")
-    write(units / "mighty.service", "[Service]\nExecStart=/bin/mighty -d\n")
-    write(tmp_path / "bin/mighty", "").chmod(0o4644)
-    assert "ignores OPENSSL_CONF" in refusal("mighty")
-    write(tmp_path / "etc/apparmor.d/usr.sbin.unbound", "")
-    assert "AppArmor" in refusal("unbound")
-    shutil.copy(module(), write(tmp_path / "usr/lib/brisk.so", ""))
-    run("enable", "--root", tmp_path, "--service", "unbound", "--module", "/usr/lib/brisk.so")
-    write(units / "unbound.service.d/later.conf", "[Service]\nEnvironment=OPENSSL_CONF=/x\n")
-    assert codes(ask("check", "--root", tmp_path, "--service", "unbound", code=1)) == {
-        "copy-unused"
-    }
-
-
-def test_an_unknown_service_is_refused(config, tmp_path):
-    for unit in "lib/systemd/system/nginx.service", "lib/systemd/system/a@.service", "etc/init.d/b":
-        write(tmp_path / unit, "")
-    original, scope = snapshot(install(tmp_path)), ("--root", tmp_path, "--service")
-    for verb in "enable", "check":
-        error = ask(verb, *scope, "ngnix", code=3)["error"]
-        assert error == "there is no ngnix.service; did you mean nginx?"
-    assert snapshot(tmp_path) == original
-    for name in "a@1", "b":
-        assert not codes(ask("enable", *scope, name, "--dry-run"))
-
-
-def test_commands_name_the_scope_that_has_brisk(config, tmp_path):
-    root = ("--root", install(tmp_path))
-    run("enable", *root, "--service", "haproxy")
-    assert "run `briskctl check --service haproxy --root " in run("check", *root, code=1)
-    for other in [], ["--service", "haprxy"]:
-        assert "stays enabled for haproxy.service" in run("disable", *root, *other)
-    assert "services" not in ask("disable", *root, "--service", "haproxy")
-    run("enable", *root)
-    assert ask("check", *root, "--service", "haproxy")["config"] == str(config)
+    assert answer["browser_group"] == "P-384"
+    assert ".include /etc/ssl/only-here.cnf" in (tmp_path / "usr/lib/ssl/openssl.cnf").read_text()
 
 
 def test_a_root_needs_its_own_module_and_files(tmp_path):
@@ -328,20 +238,6 @@ def test_a_root_needs_its_own_module_and_files(tmp_path):
     assert str(root) not in config.read_text()
     inside.unlink()
     assert "module" in codes(ask("check", *scope, code=1))
-
-
-def test_copied_groups_are_a_problem_only_once_they_differ(config, tmp_path):
-    line = "1.Groups = X25519:P-384"
-    write(config, policy("0.Groups = P-256", line))
-    scope, own = ("--root", install(tmp_path), "--service", "a"), tmp_path / "etc/brisk/a.cnf"
-    run("enable", *scope)
-    assert not codes(ask("check", *scope))
-    write(own, own.read_text().replace(line, line.replace(":P-384", "")))
-    (finding,) = ask("check", *scope, code=1)["findings"]
-    assert finding["code"] == "fixed-groups"
-    assert finding["cure"].startswith(f"run `briskctl enable --service a --root {tmp_path}")
-    run("enable", *scope)
-    assert not codes(ask("check", *scope))
 
 
 def test_disable_warns_of_groups_that_only_brisk_has(config, tmp_path):

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from briskctl import cli, counters, processes, prometheus, slips
+from briskctl import cli, counters, findings, processes, prometheus
 from briskctl.probe import Loaded
 from e2e.openssl import ROOT
 from e2e.servers import NGINX, free_port, serving
@@ -20,22 +20,21 @@ from tests.tls import s_client, s_server
 
 YAMA = Path("/proc/sys/kernel/yama/ptrace_scope")
 
+TLS = "[openssl_init]\nssl_conf = s\n[s]\nsystem_default = t\n[t]\n"
 # The finding, then the slip that causes it, and whether `enable` cures it.
 SLIPS = [
     ("default-inactive", "[default_sect]\nactivate = 1", "[default_sect]", True),
     ("module", "/brisk.so", "/absent/brisk.so", True),
     ("not-activated", "brisk.so\nactivate = 1", "brisk.so", True),
-    ("no-default-properties", "default_properties =", "#", True),
-    ("no-groups", "Groups = X", "MinProtocol = TLSv1.2 #", True),
-    ("groups-dropped", ":P-256", ":P-265", True),
-    ("unreferenced-section", "alg_section =", "#", True),
-    ("unreferenced-section", "openssl_conf =", "[misplaced]\nopenssl_conf =", True),
-    ("unreferenced-section", "brisk = brisk_sect", "", True),
+    ("no-groups", "hybrid_group = on", "", True),
+    ("groups-dropped", "hybrid_group = on", f"{TLS}Groups = X25519MLKEM768:P-265", True),
+    ("not-enabled", "openssl_conf =", "[misplaced]\nopenssl_conf =", True),
+    ("not-enabled", "brisk = brisk_sect", "", True),
     ("missing-section", "[algorithm_sect]", "[algorithms]", True),
+    ("unreferenced-section", "= on", "= on\n[briskctl_tls]\nMinProtocol = TLSv1.3", False),
     ("misspelt-setting", "# keystore", "key_store", False),
-    ("misspelt-setting", "default_properties =", "default_propertes =", False),
     ("bad-setting", "# keystore = 128", "keystore = lots", False),
-    ("not-preferred", "= ?brisk", "= provider=default,?brisk", False),
+    ("not-preferred", "= ?provider=brisk", "= provider=default", False),
 ]
 
 
@@ -52,6 +51,12 @@ def test_slips(code, old, new, curable, tmp_path):
     if curable:
         run("enable", "--root", tmp_path)
         assert ask("check", "--root", tmp_path)["browser_group"] == "X25519MLKEM768"
+
+
+def test_a_section_that_fails_in_silence_is_named(tmp_path):
+    text = by_hand().replace("default_properties =", "default_propertes =")
+    (finding,) = ask("check", "--config", write(tmp_path / "openssl.cnf", text))["findings"]
+    assert re.search("stops reading .*default_propertes", finding["cause"])
 
 
 def test_who_serves(tmp_path):
@@ -74,7 +79,7 @@ def test_a_bad_back_end_is_answered_with_every_level(tmp_path):
 
 def test_a_failed_self_test_is_a_problem():
     brisk = Loaded("0", "backend avx2, but sm2 failed its self-test and uses portable; keystore 1")
-    assert [f.cause for f in slips.health(brisk) if f.fatal] == [brisk.status[18:-12]]
+    assert [f.cause for f in findings.health(brisk) if f.fatal] == [brisk.status[18:-12]]
 
 
 def test_nginx_slips(tmp_path):
@@ -82,8 +87,8 @@ def test_nginx_slips(tmp_path):
     write(tmp_path / "etc/nginx/nginx.conf", "http {\n include 'a b/*';\n ssl_ecdh_curve auto; }")
     site = "# ssl_protocols TLSv1;\r\nssl_protocols\r\n TLSv1.2;\r\nssl_ecdh_curve secp384r1;"
     write(tmp_path / "etc/nginx/a b/site", site + "include nginx.conf;")
-    findings = ask("check", "--root", tmp_path, code=1)["findings"]
-    assert [(f["code"], re.search(r"site:\d", f["cause"])[0]) for f in findings] == [
+    found = ask("check", "--root", tmp_path, code=1)["findings"]
+    assert [(f["code"], re.search(r"site:\d", f["cause"])[0]) for f in found] == [
         ("nginx-tls13", "site:2"),
         ("nginx-groups", "site:4"),
     ]

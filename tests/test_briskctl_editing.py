@@ -7,12 +7,10 @@ import pytest
 
 from briskctl import marks, syntax
 from briskctl.files import BOM, Root
-from briskctl.host import Host
-from briskctl.plan import GroupLists, Plan
+from briskctl.plan import Plan
 from briskctl.report import Refusal
-from tests.ctl import DEBIAN, openssl_values, policy, properties, write
+from tests.ctl import DEBIAN, openssl_values, properties, write
 
-LISTS = GroupLists((0x1D, 0x17), (0x1D, 0x17, 0x18))
 PIECES = [
     *("word", "two words", "\t", "é", "\udce9", "\\#", "\\n", "\\$", "\\\\ ", "\\\n", "=", "[x]"),
     *('"a # $b"', "'it\\'s'", "`q`", "$known", "${known}", "$(s::known)", "$ENV::PATH", " # \\ x"),
@@ -35,7 +33,7 @@ def generated(rng, folder, slips=()):
     write(folder / "part.d/skipped.txt", "not a config")
     lines = ["known = value"]
     for _ in range(rng.randrange(25)):
-        key = rng.choice(["a", "1.a", "s::b", "known2", "ENV::c", "x-y;z"])
+        key = rng.choice(["k", "1.k", "s::b", "known2", "ENV::c", "x-y;z"])
         value = "".join(rng.choices(PIECES, k=rng.randrange(4)))
         assignment = key + rng.choice(["=", " = ", "\t=\t"]) + value
         lines.append(rng.choice([assignment, rng.choice([*LINES, *slips]), rng.choice(LINES)]))
@@ -44,11 +42,12 @@ def generated(rng, folder, slips=()):
 
 
 def enabled(text, module="/brisk.so", path=Path("/openssl.cnf")):
-    return Plan(path, text, Root(), (3, 0)).enabled(module, LISTS)
+    plan = Plan(path, path, Root().with_drafts({path: text}))
+    return plan.enabled(module, {"hybrid_group": "on"}).drafts[path]
 
 
 def undone(text):
-    return marks.undo(Path("openssl.cnf"), text)[0]
+    return marks.undo(Path("openssl.cnf"), text)
 
 
 def value(folder, text, section, key):
@@ -63,30 +62,13 @@ def test_model_agrees_with_openssl(tmp_path):
         if theirs is None:
             rejected += 1
             with pytest.raises(Refusal, match=r":\d+: "):
-                syntax.parse(path, text, Root())
+                syntax.parse(path, Root())
             continue
-        config = syntax.parse(path, text, Root())
+        config = syntax.parse(path, Root())
         ours = {s: [(e.key, e.value) for e in config.entries(s)] for s in config.sections}
         assert ours == theirs, text
         assert openssl_values(write(path, config.flattened())) == theirs, text
     assert 50 < rejected < 550
-
-
-@pytest.mark.parametrize("start", ["", BOM, "#\n"])
-@pytest.mark.parametrize("rest", ["\\#z\n", "\\\nb = 1\n", "\\\\\nb = 1\n", "\\\r\nb = 1\r\n"])
-def test_long_lines_are_read_as_openssl_does_or_refused(start, rest, tmp_path):
-    path, refused, drops = tmp_path / "openssl.cnf", set(), Host("openssl").drops_backslash_at_edge
-    for column in [*range(500, 520), *range(1010, 1030)]:
-        text = start + "a = ".ljust(column - 1 - 3 * (start == BOM), "x") + rest
-        try:
-            config = syntax.parse(path, text, Root())
-        except Refusal:
-            refused.add(column)
-            continue
-        if not (drops and config.backslashes_at_edges):
-            theirs = openssl_values(write(path, text))["default"]
-            assert [(entry.key, entry.value) for entry in config.entries("default")] == theirs
-    assert refused == ({509, 1019} if "\r" in rest else set())
 
 
 def test_edits_keep_every_value_and_undo_to_the_same_bytes(tmp_path):
@@ -103,12 +85,11 @@ def test_edits_keep_every_value_and_undo_to_the_same_bytes(tmp_path):
         assert after["briskctl_brisk"]["module"] == module
         for section, entries in before.items():
             for key, old in entries:
-                extension = ",?brisk.prefer=yes" * (key == "default_properties")
-                assert after[section][key] in (old, old + extension), text
+                assert after[section][key] == old, text
 
 
 def test_later_edits_survive_in_their_sections(tmp_path):
-    original = properties("default_properties = ?a=b").rstrip()
+    original = DEBIAN + "[openssl_init]\nproviders = p\n[p]\ndefault = d\n[d]\nactivate = 0"
     text = enabled(original).replace("./demoCA", "/srv/ca") + "later = 1\n"
     assert undone(text) == original.replace("./demoCA", "/srv/ca") + "\nlater = 1\n"
 
@@ -122,11 +103,8 @@ def test_a_later_policy_is_never_overruled(tmp_path):
     text = enabled(DEBIAN).replace("# providers = provider_sect", "ssl_conf = mine")
     assert value(tmp_path, text, "openssl_init", "ssl_conf") == "mine"
 
-    text = enabled(policy("Groups = X25519:P-256"))
-    tightened = text.replace("Groups = X25519:P-256\n", "Groups = X25519\n")
-    assert value(tmp_path, tightened, "tls", "briskctl.Groups") == "X25519:X25519MLKEM768"
-    lifted = text.replace("Groups = X25519:P-256\n", "")
-    assert value(tmp_path, lifted, "tls", "briskctl.Groups") == "X25519:P-256:P-384:X25519MLKEM768"
+    text = enabled(properties()).replace("[evp]\n\n", "[evp]\ndefault_properties = fips=yes\n")
+    assert value(tmp_path, text, "evp", "default_properties") == "fips=yes"
 
 
 def test_format_1_stays_readable():

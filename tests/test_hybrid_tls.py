@@ -131,8 +131,6 @@ def test_no_new_round_trip_with_classical_peers(host, identity, tmp_path):
 
 
 def test_the_configuration_queues_no_error(host):
-    if host.name == "3.0.2":
-        pytest.skip("3.0.2 queues one for the line that gives 3.5 its default groups")
     assert run_scenario(host, host.brisk(), "instance.tls_context").steps == [("made", True, [])]
 
 
@@ -144,9 +142,8 @@ def test_without_the_module_the_offer_is_stock(host, tmp_path):
 
 def test_hybrid_first_is_an_option_for_clients(tmp_path):
     config = tmp_path / "openssl.cnf"
-    config.write_text(
-        SYSTEM.brisk().config.read_text().replace("X25519:X25519MLKEM768", "X25519MLKEM768:X25519")
-    )
+    lines = "[openssl_init]\nssl_conf = ssl\n[ssl]\nsystem_default = tls\n[tls]\n"
+    config.write_text(f"{SYSTEM.brisk().config.read_text()}{lines}Groups = X25519MLKEM768:X25519\n")
     assert offer_of(OpenSSL(config))[1] == [HYBRID]
 
 

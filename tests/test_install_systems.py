@@ -8,7 +8,7 @@ import subprocess
 import pytest
 
 from e2e.openssl import ROOT
-from tests.installing import NAME, run, unpacked_archive
+from tests.installing import NAME, package, run, unpacked_archive
 from tests.scratch import System, build_image
 
 CONFIGURATION = "find /etc/ssl /etc/nginx /etc/systemd -type f -exec sha256sum {} + | sort"
@@ -54,15 +54,13 @@ def install_from_source(system, folder, compiler):
     return before
 
 
-def test_package(tmp_path):
-    source = unpacked_archive(tmp_path)
-    run("make", "deb", cwd=source)
-    (package,) = source.glob("build/brisk_*.deb")
-    lintian = ["lintian", "--display-info", "--pedantic", "--no-cfg", package]
+def test_package(tmp_path, tmp_path_factory):
+    deb = package(tmp_path_factory)
+    lintian = ["lintian", "--display-info", "--pedantic", "--no-cfg", deb]
     assert subprocess.run(lintian, capture_output=True, text=True, check=True).stdout == ""
 
     system = System("minimal", tmp_path / "system")
-    system.copy_in(package, "/root/brisk.deb")
+    system.copy_in(deb, "/root/brisk.deb")
     install = "apt-get install -y --no-install-recommends"
     system.run(f"apt-get update && {install} nginx openssl", online=True)
     before = system.run(CONFIGURATION)

@@ -109,7 +109,7 @@ def test_every_group_in_a_handshake(era, identity, tmp_path):
 
 def test_no_group_is_offered_unless_named(host, tmp_path):
     bare = tmp_path / "bare.cnf"  # with the host's default groups
-    bare.write_text(re.sub(r"(?m)^ssl_conf.*", "", host.brisk().config.read_text()))
+    bare.write_text(re.sub(r"(?m)^hybrid_group.*", "", host.brisk().config.read_text()))
     everything = OpenSSL(bare, host.prefix, variables={"BRISK_ALGORITHMS": "all"})
     assert offer_of(everything)[:2] == offer_of(host.stock)[:2]  # groups and key shares
     assert offer_of(with_all(host)) == offer_of(host.brisk())
@@ -145,7 +145,7 @@ def test_the_example_names_two_groups(era, tmp_path):
 def test_code_points_agree_everywhere(tmp_path):
     config = tmp_path / "openssl.cnf"
     every = f"Groups = {':'.join(CODE_POINTS)}"
-    config.write_text(re.sub(r"(?m)^\S*Groups.*", every, SYSTEM.brisk().config.read_text()))
+    config.write_text(re.sub(r"(?m)^\S*Groups.*", every, example()))
     offered, *_ = offer_of(OpenSSL(config, variables={"BRISK_ALGORITHMS": "all"}))
     assert offered == list(CODE_POINTS.values())
     assert [groups.name_of(number) for number in offered] == list(CODE_POINTS)

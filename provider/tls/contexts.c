@@ -21,9 +21,8 @@ static _Thread_local SSL_CTX *first_context;
 
 static bool host_is_before(unsigned minor, unsigned patch)
 {
-    return OPENSSL_version_major() == 3 &&
-           (OPENSSL_version_minor() < minor ||
-            (OPENSSL_version_minor() == minor && OPENSSL_version_patch() < patch));
+    return OPENSSL_version_minor() < minor ||
+           (OPENSSL_version_minor() == minor && OPENSSL_version_patch() < patch);
 }
 
 /* Such a server picks the client's first group even if that is for TLS 1.3 and the connection is
@@ -81,7 +80,8 @@ void tls_watch_contexts(const provider *self)
 {
     static atomic_flag is_watching = ATOMIC_FLAG_INIT;
 
-    if (self->host.is_foreign || self->is_from_engine)
+    /* From 4.0 libssl keeps its commands out of reach, and needs nothing else. */
+    if (OPENSSL_VERSION_MAJOR != 3 || self->host.is_foreign || self->is_from_engine)
         return;
     if (runtime_adds_hybrid_group(self->runtime))
         adds_hybrid = true;

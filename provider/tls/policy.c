@@ -10,7 +10,7 @@
 
 #include "runtime/text.h"
 
-/* How libssl reads its commands. Every libcrypto from 3.0 to 4.1 exports these, but no installed
+/* How libssl reads its commands. Every libcrypto from 3.0 to 3.6 exports these, but no installed
  * header has them. They are weak, so that a host without them loses only the hybrid. */
 struct ssl_conf_cmd_st;
 __attribute__((weak)) int conf_ssl_name_find(const char *name, size_t *index);

@@ -29,3 +29,9 @@ def tls_context():
     ssl = ctypes.CDLL(lib.handle._name.replace("libcrypto", "libssl"))
     ssl.TLS_method.restype = ssl.SSL_CTX_new.restype = Pointer
     yield "made", bool(ssl.SSL_CTX_new(ssl.TLS_method()))
+
+
+def tls_context_without_brisk():
+    ssl = ctypes.CDLL(lib.handle._name.replace("libcrypto", "libssl"))
+    ssl.TLS_method.restype = ssl.SSL_CTX_new_ex.restype = ssl.OSSL_LIB_CTX_new.restype = Pointer
+    yield "made", bool(ssl.SSL_CTX_new_ex(ssl.OSSL_LIB_CTX_new(), None, ssl.TLS_method()))

@@ -1,0 +1,128 @@
+#!/bin/bash
+# lifecycle.sh services|everywhere: runs in a booted scratch Debian that has /root/brisk.deb.
+# After each step, nginx, HAProxy and unbound must refuse what the policy forbids and serve the rest.
+set -euxo pipefail
+SERVERS=(nginx haproxy unbound)
+declare -A PORT=([nginx]=4431 [haproxy]=4432 [unbound]=4433)
+
+set_policy() {
+    printf '[openssl_init]\nssl_conf = s\n[s]\nsystem_default = t\n[t]\nGroups = %s\n' "$1" >/etc/ssl/policy.cnf
+}
+
+# The installed openssl package again, with a later version and a changed conffile. dpkg fails here
+# if it has to ask about that file.
+upgrade_openssl() {
+    local tree file version
+    tree=$(mktemp -d) && chmod 755 "$tree" && mkdir -p "$tree"/{DEBIAN,etc/ssl,usr/bin,usr/lib/ssl}
+    version=$(dpkg-query -W -f '${Version}' openssl)+1
+    for file in $(dpkg-query -L openssl | grep -E '^/(usr/bin/[^/]*|usr/lib/ssl/(certs|cert.pem|private))$'); do
+        cp -a "$file" "$tree$file"
+    done
+    ln -s /etc/ssl/openssl.cnf "$tree/usr/lib/ssl/openssl.cnf"
+    printf '%s\n' "$1" | tee -a /root/openssl.cnf >/dev/null
+    cp /root/openssl.cnf "$tree/etc/ssl/"
+    echo /etc/ssl/openssl.cnf >"$tree/DEBIAN/conffiles"
+    printf 'Package: openssl\nVersion: %s\nArchitecture: %s\nMaintainer: test\nDescription: test\n' \
+        "$version" "$(dpkg --print-architecture)" >"$tree/DEBIAN/control"
+    dpkg-deb -Znone -b "$tree" /root/openssl.deb
+    dpkg -i /root/openssl.deb </dev/null
+    cmp /root/openssl.cnf /etc/ssl/openssl.cnf
+}
+
+admits() {
+    OPENSSL_CONF=/dev/null timeout 10 openssl s_client -connect "127.0.0.1:${PORT[$1]}" -tls1_3 \
+        -groups "$2" </dev/null >/dev/null 2>&1
+}
+
+has_brisk() { grep -q brisk.so "/proc/$(systemctl show -P MainPID "$1")/maps"; }
+
+# expect with|without ALLOWED FORBIDDEN SERVER...
+expect() {
+    local server
+    for server in "${@:4}"; do
+        for _ in $(seq 100); do admits "$server" "$2" && ! admits "$server" "$3" && break || sleep 0.1; done
+        admits "$server" "$2"
+        if admits "$server" "$3"; then exit 1; fi
+        [ "$1" = either ] || [ "$(has_brisk "$server" && echo with || echo without)" = "$1" ]
+    done
+}
+
+# Each server's way to execute itself anew, which keeps its old environment. unbound has none.
+execute_anew() {
+    local old
+    systemctl reload haproxy unbound
+    old=$(cat /run/nginx.pid)
+    kill -USR2 "$old"
+    for _ in $(seq 100); do [ -s /run/nginx.pid.oldbin ] && [ -s /run/nginx.pid ] && break || sleep 0.1; done
+    kill -QUIT "$old"
+    for _ in $(seq 100); do [ "$(systemctl show -P MainPID nginx)" != "$old" ] && break || sleep 0.1; done
+    sleep 1
+}
+
+set_up_servers() {
+    mkdir /etc/unbound/tls && cd /etc/unbound/tls
+    openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -noenc -subj /CN=test -keyout key -out crt
+    cat key crt >both && chmod 644 ./*
+    echo "server { listen 127.0.0.1:4431 ssl; ssl_certificate $PWD/crt; ssl_certificate_key $PWD/key; }" \
+        >/etc/nginx/sites-enabled/default
+    printf 'defaults\n mode http\n timeout client 5s\nfrontend f\n bind 127.0.0.1:4432 ssl crt %s\n' \
+        "$PWD/both" >/etc/haproxy/haproxy.cfg
+    rm -f /etc/unbound/unbound.conf.d/*
+    printf 'server:\n interface: 127.0.0.1@4433\n tls-port: 4433\n tls-service-key: %s\n tls-service-pem: %s\n' \
+        "$PWD/key" "$PWD/crt" >/etc/unbound/unbound.conf.d/tls.conf
+    cd /
+}
+
+restart() { systemctl reset-failed && systemctl daemon-reload && systemctl restart "${SERVERS[@]}"; }
+
+cp /etc/ssl/openssl.cnf /root/
+set_policy X25519:P-384:P-256
+upgrade_openssl '.include /etc/ssl/policy.cnf'
+set_up_servers
+dpkg -i /root/brisk.deb
+restart
+expect without P-256 P-521 "${SERVERS[@]}"
+
+conffiles=$(sha256sum /etc/ssl/openssl.cnf /etc/nginx/nginx.conf)
+if [ "$1" = everywhere ]; then
+    briskctl enable
+else
+    for server in "${SERVERS[@]}"; do briskctl enable --service "$server"; done
+fi
+sha256sum -c <<<"$conffiles"
+restart
+expect with P-256 P-521 "${SERVERS[@]}"
+for server in "${SERVERS[@]}"; do
+    briskctl check --service "$server"
+    # From 3.5 the policy's list stands as it is.
+    if openssl version | grep -q '^OpenSSL 3.0'; then briskctl check --connect "127.0.0.1:${PORT[$server]}"; fi
+done
+
+set_policy X25519:P-384
+execute_anew
+expect with P-384 P-256 nginx haproxy
+restart
+expect with P-384 P-256 "${SERVERS[@]}"
+
+upgrade_openssl '# a security update'
+restart
+expect with P-384 P-256 "${SERVERS[@]}"
+
+dpkg -i /root/brisk.deb
+execute_anew
+expect with P-384 P-256 nginx haproxy
+expect either P-384 P-256 unbound
+
+briskctl disable --all
+execute_anew
+expect without P-384 P-256 nginx haproxy
+
+if [ "$1" = everywhere ]; then briskctl enable; else briskctl enable --service haproxy; fi
+restart
+dpkg --purge brisk
+execute_anew
+expect without P-384 P-256 nginx haproxy
+systemctl reset-failed && systemctl restart "${SERVERS[@]}" # with the drop-ins that systemd remembers
+expect without P-384 P-256 "${SERVERS[@]}"
+[ "$(readlink /usr/lib/ssl/openssl.cnf)" = /etc/ssl/openssl.cnf ]
+[ -z "$(dpkg-divert --list brisk)" ]

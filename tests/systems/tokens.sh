@@ -1,0 +1,74 @@
+#!/bin/bash
+# Runs in a scratch Debian 13: keys that are meant for SoftHSM or for swtpm stay there.
+set -euxo pipefail
+cd "$(mktemp -d)"
+dpkg -i /root/brisk.deb
+cp /etc/ssl/openssl.cnf stock.cnf
+
+softhsm2-util --init-token --free --label test --pin 1234 --so-pin 1234
+export PKCS11_PROVIDER_MODULE=/usr/lib/softhsm/libsofthsm2.so
+objects() { find /var/lib/softhsm/tokens -name '*.object' | wc -l; }
+
+# pkcs11-provider makes the key, and then may fail to write it out.
+is_made_on_token() {
+    local before
+    before=$(objects)
+    openssl genpkey "$@" -algorithm ED25519 -out key || true
+    [ "$(objects)" -gt "$before" ]
+}
+
+# providers NAME...: the system's file, with these active in this order.
+providers() {
+    echo 1234 >/root/pin
+    {
+        printf 'openssl_conf = i\n[i]\nproviders = p\n[p]\n'
+        for name; do echo "$name = ${name}_sect"; done
+        printf '[default_sect]\nactivate = 1\n[brisk_sect]\nactivate = 1\n[pkcs11_sect]\nactivate = 1\n'
+        printf 'pkcs11-module-token-pin = file:/root/pin\npkcs11-module-quirks = no-deinit\n'
+    } >/etc/ssl/openssl.cnf
+}
+
+# A caller's preference, and the operator's.
+providers default pkcs11
+is_made_on_token -propquery '?provider=pkcs11'
+briskctl enable
+briskctl check | grep -E '^  ed25519 +brisk'
+is_made_on_token -propquery '?provider=pkcs11'
+if is_made_on_token; then exit 1; fi
+printf '[i]\nalg_section = a\n[a]\ndefault_properties = ?provider=pkcs11\n' >>/etc/ssl/openssl.cnf
+is_made_on_token
+briskctl disable
+
+# A token that comes first needs no preference.
+providers pkcs11 default
+is_made_on_token
+briskctl enable | grep 'brisk leaves .*ed25519.* to pkcs11'
+is_made_on_token
+briskctl disable
+
+# The lines that the first release's manual gave.
+providers default brisk pkcs11
+printf '[i]\nalg_section = a\n[a]\ndefault_properties = ?brisk.prefer=yes\n' >>/etc/ssl/openssl.cnf
+if is_made_on_token -propquery '?provider=pkcs11'; then exit 1; fi
+briskctl check --json | grep preference-tie
+briskctl enable
+is_made_on_token -propquery '?provider=pkcs11'
+briskctl disable
+
+swtpm socket --tpm2 --tpmstate dir="$PWD" --flags not-need-init,startup-clear --daemon \
+    --server type=tcp,port=2321,bindaddr=127.0.0.1 --ctrl type=tcp,port=2322,bindaddr=127.0.0.1
+export TPM2OPENSSL_TCTI=swtpm:host=127.0.0.1,port=2321
+is_made_in_tpm() { openssl genpkey "$@" -algorithm EC -pkeyopt group:P-256 | grep 'BEGIN TSS2'; }
+
+cp stock.cnf /etc/ssl/openssl.cnf
+briskctl enable --json | grep 'provider-order.*tpm2'
+briskctl check --json | grep provider-order
+is_made_in_tpm -provider tpm2 -provider default -propquery '?provider=tpm2'
+briskctl disable
+
+providers tpm2 default
+printf '[tpm2_sect]\nactivate = 1\n' >>/etc/ssl/openssl.cnf
+is_made_in_tpm
+briskctl enable
+openssl list -providers | grep 'name: brisk'
+is_made_in_tpm
