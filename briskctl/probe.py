@@ -179,9 +179,7 @@ class Probe:
     @cached_property
     def displaced(self) -> dict[str, str]:
         """What brisk serves, though without it another than the default provider would."""
-        if not self.brisk or self.providers.keys() <= {"default", self.brisk_name}:
-            return {}
-        names = self.brisk.algorithms
+        names = self.brisk.algorithms if self.brisk else []
         winners, rivals = self.winners(names), self.winners(names, "provider!=brisk")
         return {n: r for n, r in rivals.items() if r and r != "default" and winners[n] == "brisk"}
 

@@ -51,7 +51,7 @@ def require_no_harm(before: Probe, after: Probe, same_groups: bool) -> None:
         raise Refusal(f"with brisk, these providers are lost: {', '.join(sorted(lost))}")
     if others and "default" not in others:
         raise Refusal("brisk needs the default provider, which the configuration leaves out")
-    if len(others) > 1 and before.winners(["RSA", "EC"]) != after.winners(["RSA", "EC"]):
+    if others and before.winners(["RSA", "EC"]) != after.winners(["RSA", "EC"]):
         raise Refusal("with brisk, the providers' order changes, and with it who holds keys")
     if same_groups and before.offer and classical(before.offer) != classical(after.offer):
         raise Refusal("with brisk, the TLS groups that the file allows would change")

@@ -79,3 +79,6 @@ $(BUILD)/warmup-host: $(call objects,tests/drivers/warmup_host.c)
 
 $(BUILD)/go-peer: tests/clients/peer.go
 	go build -o $@ $<
+
+$(BUILD)/rival.so: $(call objects,tests/drivers/rival.c)
+	$(LINK) -shared $^ -o $@

@@ -7,7 +7,7 @@
 
 /* The defaults of 3.0 to 3.4, and the hybrid. It comes second because those versions' clients send
  * a key share for the first group only; their servers take the client's choice. */
-#define DEFAULT_GROUPS                                 \
+#define DEFAULT_GROUPS                                \
     "X25519:" HYBRID_GROUP ":P-256:X448:P-521:P-384:" \
     "ffdhe2048:ffdhe3072:ffdhe4096:ffdhe6144:ffdhe8192"
 

@@ -83,7 +83,7 @@ static bool wants_hybrid(const char *list)
     return allows_x25519;
 }
 
-static STACK_OF(CONF_VALUE) *section_at(const CONF *file, const char *section, const char *key)
+static STACK_OF(CONF_VALUE) * section_at(const CONF *file, const char *section, const char *key)
 {
     const char *name = NCONF_get_string(file, section, key);
 
@@ -92,7 +92,7 @@ static STACK_OF(CONF_VALUE) *section_at(const CONF *file, const char *section, c
 
 /* libcrypto matches a module's name by prefix, without its last `.suffix`. Only the last run of
  * `ssl_conf` counts. */
-static CONF_VALUE *last_ssl_module(const STACK_OF(CONF_VALUE) *modules)
+static CONF_VALUE *last_ssl_module(const STACK_OF(CONF_VALUE) * modules)
 {
     for (int i = sk_CONF_VALUE_num(modules); i-- > 0;) {
         CONF_VALUE *module = sk_CONF_VALUE_value(modules, i);
@@ -116,7 +116,7 @@ static bool would_load(const CONF *file, const char *ssl_section)
     return names != NULL;
 }
 
-static bool is_in_force(const STACK_OF(CONF_VALUE) *commands, const policy *in_force)
+static bool is_in_force(const STACK_OF(CONF_VALUE) * commands, const policy *in_force)
 {
     if (sk_CONF_VALUE_num(commands) != (int)in_force->count)
         return false;
@@ -180,8 +180,7 @@ void policy_add_hybrid(const libssl *library, SSL_CTX *context)
     const char *list = find_policy(&in_force) ? list_in_force(&in_force, library, context) : NULL;
     CONF_VALUE added = {.name = "Groups"};
 
-    if (list == NULL || !wants_hybrid(list) ||
-        asprintf(&added.value, "%s:" HYBRID_GROUP, list) < 0)
+    if (list == NULL || !wants_hybrid(list) || asprintf(&added.value, "%s:" HYBRID_GROUP, list) < 0)
         return;
     if (libssl_set_groups(library, context, added.value))
         append_command(&in_force, &added);

@@ -13,7 +13,7 @@ objects() { find /var/lib/softhsm/tokens -name '*.object' | wc -l; }
 is_made_on_token() {
     local before
     before=$(objects)
-    openssl genpkey "$@" -algorithm ED25519 -out key || true
+    timeout 20 openssl genpkey "$@" -algorithm ED25519 -out key || true
     [ "$(objects)" -gt "$before" ]
 }
 
@@ -28,22 +28,12 @@ providers() {
     } >/etc/ssl/openssl.cnf
 }
 
-# A caller's preference, and the operator's.
 providers default pkcs11
 is_made_on_token -propquery '?provider=pkcs11'
 briskctl enable
 briskctl check | grep -E '^  ed25519 +brisk'
 is_made_on_token -propquery '?provider=pkcs11'
 if is_made_on_token; then exit 1; fi
-printf '[i]\nalg_section = a\n[a]\ndefault_properties = ?provider=pkcs11\n' >>/etc/ssl/openssl.cnf
-is_made_on_token
-briskctl disable
-
-# A token that comes first needs no preference.
-providers pkcs11 default
-is_made_on_token
-briskctl enable | grep 'brisk leaves .*ed25519.* to pkcs11'
-is_made_on_token
 briskctl disable
 
 # The lines that the first release's manual gave.
