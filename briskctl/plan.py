@@ -55,8 +55,8 @@ class Plan:
     def disabled(self) -> str:
         """The text without brisk, but with the links to our sections that the operator has used."""
         self.edit, wiring = Edit(), self.wirings[0]
-        names = ("init", "algorithms", "providers", "default", "ssl", "tls")
-        used = {name for name in names if self.config.entries(f"briskctl_{name}")}
+        ours = ("init", "algorithms", "providers", "default", "ssl", "tls")
+        used = {name for name in ours if self.config.entries(f"briskctl_{name}")}
         init = self.link(wiring.init, DEFAULT, USUAL_START, "briskctl_init") if used else ""
         if "algorithms" in used:
             self.link(wiring.section_of("alg_section"), init, "alg_section", "briskctl_algorithms")
