@@ -19,7 +19,7 @@ upgrade_openssl() {
         cp -a "$file" "$tree$file"
     done
     ln -s /etc/ssl/openssl.cnf "$tree/usr/lib/ssl/openssl.cnf"
-    printf '%s\n' "$1" | tee -a /root/openssl.cnf >/dev/null
+    echo "$1" >>/root/openssl.cnf
     cp /root/openssl.cnf "$tree/etc/ssl/"
     echo /etc/ssl/openssl.cnf >"$tree/DEBIAN/conffiles"
     printf 'Package: openssl\nVersion: %s\nArchitecture: %s\nMaintainer: test\nDescription: test\n' \
@@ -34,28 +34,38 @@ admits() {
         -groups "$2" </dev/null >/dev/null 2>&1
 }
 
-has_brisk() { grep -q brisk.so "/proc/$(systemctl show -P MainPID "$1")/maps"; }
+eventually() {
+    for _ in $(seq 200); do
+        if "$@"; then return; fi
+        sleep 0.1
+    done
+    return 1
+}
 
-# expect with|without ALLOWED FORBIDDEN SERVER...
+main_process() { systemctl show -P MainPID "$1"; }
+is_replaced() { [ "$(main_process "$1")" != "$2" ]; }
+
+# serves with|without ALLOWED FORBIDDEN SERVER
+serves() {
+    local state=without
+    if grep -q brisk.so "/proc/$(main_process "$4")/maps"; then state=with; fi
+    [ "$state" = "$1" ] && admits "$4" "$2" && ! admits "$4" "$3"
+}
+
 expect() {
     local server
-    for server in "${@:4}"; do
-        for _ in $(seq 100); do admits "$server" "$2" && ! admits "$server" "$3" && break || sleep 0.1; done
-        admits "$server" "$2"
-        if admits "$server" "$3"; then exit 1; fi
-        [ "$1" = either ] || [ "$(has_brisk "$server" && echo with || echo without)" = "$1" ]
-    done
+    for server in "${@:4}"; do eventually serves "${@:1:3}" "$server"; done
 }
 
 # Each server's way to execute itself anew, which keeps its old environment. unbound has none.
 execute_anew() {
     local old
     systemctl reload haproxy unbound
-    old=$(cat /run/nginx.pid)
+    old=$(main_process nginx)
     kill -USR2 "$old"
-    for _ in $(seq 100); do [ -s /run/nginx.pid.oldbin ] && [ -s /run/nginx.pid ] && break || sleep 0.1; done
+    eventually test -s /run/nginx.pid.oldbin -a -s /run/nginx.pid
     kill -QUIT "$old"
-    for _ in $(seq 100); do [ "$(systemctl show -P MainPID nginx)" != "$old" ] && break || sleep 0.1; done
+    eventually is_replaced nginx "$old"
     sleep 1
 }
 
@@ -110,12 +120,12 @@ expect with P-384 P-256 "${SERVERS[@]}"
 
 dpkg -i /root/brisk.deb
 execute_anew
-expect with P-384 P-256 nginx haproxy
-expect either P-384 P-256 unbound
+expect with P-384 P-256 "${SERVERS[@]}"
 
 briskctl disable --all
 execute_anew
 expect without P-384 P-256 nginx haproxy
+expect with P-384 P-256 unbound
 
 if [ "$1" = everywhere ]; then briskctl enable; else briskctl enable --service haproxy; fi
 restart
