@@ -144,15 +144,10 @@ def check_service(context: Context, service: Service) -> None:
     if obstacle := unit.obstacle(service.config_name, [context.module]):
         report.add(Finding("copy-unused", *obstacle))
     if record.checksum is not None:
-        now = marks.undo(
-            service.config, files.read_if_present(service.recorded(record.source)) or ""
-        )
         cause = f"{service.config} is a copy of /{record.source}, and does not follow its changes"
-        report.add(
-            Finding(
-                "outdated-copy", cause, enable, migration.start_with(record.checksum, now) != now
-            )
-        )
+        now = marks.undo(service.config, root.text_of(service.recorded(record.source)))
+        is_stale = migration.start_with(record.checksum, now) != now
+        report.add(Finding("outdated-copy", cause, enable, is_stale))
     if record.nginx_config:
         check_nginx(context, service.recorded(record.nginx_config), needs_variable=True)
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from briskctl import files, groups, marks, migration, nginx, processes, syntax
@@ -39,39 +40,48 @@ def group_settings(context: Context) -> Iterator[tuple[str, str]]:
                     yield f"{path}:{number}", setting
 
 
-def warn_about_groups(context: Context, settings: list[tuple[str, str]]) -> None:
+def lacked(context: Context, text: str) -> list[str]:
+    """The groups in a text that the host will reject without brisk."""
     version = (3, 0)
     with suppress(Refusal):
         version = context.host.version
+    names = groups.only_in_brisk(text, version)
+    return [name for name in names if "?" not in name or version < groups.HAS_OPTIONAL_GROUPS]
+
+
+def warn_about_groups(context: Context, settings: list[tuple[str, str]]) -> None:
     for place, text in settings:
-        for name in groups.only_in_brisk(text, version):
-            if "?" not in name or version < groups.HAS_OPTIONAL_GROUPS:
-                context.report.warn(
-                    "brisk-only-group",
-                    f"{place} names {name}, which only brisk has, and may stop that server",
-                    "take that group out before the next restart",
-                )
+        for name in lacked(context, text):
+            cause = f"{place} names {name}, which only brisk has, and may stop that server"
+            cure = "take that group out before the next restart, unless the diff does"
+            context.report.warn("brisk-only-group", cause, cure)
 
 
 def without_brisk(context: Context, top: Path, path: Path, text: str) -> str:
-    """Keeps alive the lines that the operator has put in briskctl's sections."""
+    """Keeps in force the lines that the operator has put in briskctl's files and sections."""
     new = marks.undo(path, text)
     with suppress(OSError, Refusal):
         root = context.root.with_drafts({path: new})
-        new = Plan(top, path, root, own=root).disabled()
         wiring = Wiring(syntax.parse(top, marks.without_blocks(top, root)))
         if wiring.brisk:
             cause = f"{wiring.brisk.reference.place} names brisk, and briskctl did not write that"
             context.report.warn("by-hand", cause, "delete it by hand")
         elif new != text:
-            lines = group_lines_in(wiring.config, wiring.tls_section or "briskctl_tls")
+            ours = group_lines_in(wiring.config, "briskctl_tls")
+            lines = [*ours, *wiring.group_lines]
             warn_about_groups(context, [(line.place, line.value) for line in lines])
+            # OpenSSL would drop such a list, and the limits in it.
+            for line in lines if marks.is_wrapper(new) else ours:
+                names = [name for name in line.value.split(":") if not lacked(context, name)]
+                new = new.replace(line.value, ":".join(names) or line.value)
+        root = root.with_drafts({path: new})
+        new = Plan(top, path, root, own=root).disabled()
     return new
 
 
-def is_kept(context: Context, path: Path, text: str) -> bool:
+def is_kept(context: Context, path: Path, text: str, source: str) -> bool:
     """Whether a file of briskctl's must stay in force, for the operator's policy in it."""
-    if kept := marks.BEGIN in text or marks.has_own_policy(text):
+    if kept := marks.BEGIN in text or marks.has_own_policy(text, source):
         cause = f"{path} stays in force without brisk, since lines of yours depend on it"
         context.report.warn("kept-lines", cause, "move or delete those, and run this again")
     return kept
@@ -88,10 +98,9 @@ def undo_system(context: Context) -> list[Change]:
         changes.append(Change(file, old, without_brisk(context, system.top, file, old) or None))
     if system.is_wrapped:
         new = without_brisk(context, system.place, system.place, old := files.read(system.place))
-        if is_kept(context, system.place, new):
+        if is_kept(context, system.place, new, source := system.target_of(system.aside)):
             return [*changes, Change(system.place, old, new)]
-        has_settings = len(files.lines_of(new)) > len(files.lines_of(marks.wrapper_of("")))
-        changes += [files.keep_backup(system.place, new)] * has_settings
+        changes += [files.keep_backup(system.place, new)] * (new != marks.wrapper_of(source))
     theirs = context.root.given(system.aside) if system.is_wrapped else system.top
     return changes + (undo_file(context, theirs) if theirs.is_file() else []) + system.unwrap()
 
@@ -100,19 +109,26 @@ def undo_service(context: Context, service: Service, leaving: list[Service]) -> 
     """The service's file stays, since a process that executes itself anew reads it again."""
     record, old = service.record(), files.read_if_present(service.config)
     assert record
-    text = old or ""
+    text, source = old or "", context.source_of(record)
     changes: list[Change] = []
     with suppress(Refusal):
-        text, changes = migration.service_text(service, context.source_of(record), context.report)
+        text, changes = migration.service_text(service, source, context.report)
     new = without_brisk(context, service.config, service.config, text)
     changes.append(Change(service.config, old, new))
-    if is_kept(context, service.config, new):
-        return changes
-    changes.append(Change(service.drop_in, files.read(service.drop_in), service.drop_in_text(None)))
+    kept = (
+        replace(record, source=source, checksum=None)
+        if is_kept(context, service.config, new, source)
+        else None
+    )
+    changes.append(Change(service.drop_in, files.read(service.drop_in), service.drop_in_text(kept)))
     gone = {each.unit for each in leaving}
     others = [each.record() for each in set_up(context.root) if each.unit not in gone]
     name = record.nginx_file or record.nginx_config
-    if name and not any(other and other.nginx_config == record.nginx_config for other in others):
+    if (
+        name
+        and not kept
+        and not any(other and other.nginx_config == record.nginx_config for other in others)
+    ):
         path = service.recorded(name)
         if path.exists() and (text := files.read(path, nginx.MAX_BYTES)):
             changes.append(Change(path, text, nginx.without_our_line(text) or None))

@@ -118,8 +118,14 @@ def require_readable(context: Context, service: Service, unit: Unit, source: str
     needed = [context.module, *[source] * (source != context.system.name)]
     if obstacle := unit.obstacle(service.config_name, needed):
         raise Refusal("; ".join(obstacle))
-    if unit.values("User") + unit.values("DynamicUser") and not is_public(context, service.config):
-        raise Refusal(f"the service's user may not be able to read {service.config}; allow it")
+    named = [context.root.locate(name) for name in needed[1:]]
+    for file in named:
+        files.read(file)
+    for file in (
+        [service.config, *named] if unit.values("User") + unit.values("DynamicUser") else []
+    ):
+        if not is_public(context, file):
+            raise Refusal(f"the service's user may not be able to read {file}; allow it")
     if not service.is_installed(unit):
         cause = f"this system has no systemd units, so nothing may ever start {service.unit}"
         context.report.warn("no-unit", cause, "check the name, or leave --service out")
@@ -128,16 +134,14 @@ def require_readable(context: Context, service: Service, unit: Unit, source: str
 def enable_service(context: Context, service: Service, dry_run: bool) -> None:
     report, root, earlier = context.report, context.root, service.record()
     old_drop_in, old = files.read_if_present(service.drop_in), files.read_if_present(service.config)
-    if context.given_config:
-        files.read(context.config)
     unit = Unit(service.unit, root)
     source = context.source_of(None if context.given_config else earlier)
     require_readable(context, service, unit, source)
 
     text, changes = migration.service_text(service, source, report)
     if context.given_config or not earlier:
-        include = marks.wrapper_of(source).removeprefix(marks.PREAMBLE)
-        text = re.sub(r"(?m)^\.include .*\n?", lambda _: include, text, count=1)
+        ours = rf"(?m)^{re.escape(marks.PREAMBLE.splitlines()[0])}\s+#.*\s+\.include .*\n?"
+        text = re.sub(ours, lambda _: marks.wrapper_of(source), text)
     plan = Plan(service.config, service.config, root.with_drafts({service.config: text}))
     changes.append(Change(service.config, old, proven_config(context, plan, old or "")))
     warn_about_module(context, service.is_a("unbound"))

@@ -16,7 +16,7 @@ from briskctl.host import STOCK, Host
 from briskctl.probe import Lab, Loaded, Probe, reason_in
 from briskctl.report import Finding
 from briskctl.syntax import DEFAULT
-from briskctl.wiring import HONOURS_ACTIVATE_OFF, PREFERENCE, TIE, Wiring
+from briskctl.wiring import HONOURS_ACTIVATE_OFF, PREFERENCE, TIE, USUAL_START, Wiring
 
 # Those of runtime/settings.c.
 SETTINGS = "backend algorithms keystore warmup warmup_low warmup_high warmup_period hybrid_group"
@@ -41,6 +41,14 @@ def wrong_build(host: Host, module: Path) -> str | None:
     return None
 
 
+def unreached(wiring: Wiring) -> Iterator[Finding]:
+    lines = [e for e in wiring.config.entries("briskctl_tls") if not e.key.startswith("briskctl")]
+    if lines and wiring.start == USUAL_START and wiring.tls_section != "briskctl_tls":
+        cause = f"{lines[0].place}: OpenSSL does not reach [briskctl_tls]"
+        cure = "move its lines to the section that `system_default` names"
+        yield Finding("unreferenced-section", cause, cure)
+
+
 def reading(wiring: Wiring) -> Iterator[Finding]:
     """Parts of the file that OpenSSL skips without a word."""
     config = wiring.config
@@ -55,11 +63,7 @@ def reading(wiring: Wiring) -> Iterator[Finding]:
         if link.value not in config.sections:
             cause = f"{link.place}: there is no section [{link.value}]"
             yield Finding("missing-section", cause, "add it, or correct the name")
-    ours = [e for e in config.entries("briskctl_tls") if not e.key.startswith("briskctl")]
-    if ours and wiring.tls_section != "briskctl_tls":
-        cause = f"{ours[0].place}: OpenSSL does not reach [briskctl_tls]"
-        cure = "move its lines to the section that `system_default` names"
-        yield Finding("unreferenced-section", cause, cure)
+    yield from unreached(wiring)
     for entry in config.includes:
         if not os.path.isabs(entry.value):
             cause = f"{entry.place}: each program looks for {entry.value} in its own working folder"
@@ -74,7 +78,7 @@ def loading(path: Path, wiring: Wiring, probe: Probe, enable: str) -> Iterator[F
     brisk, host = wiring.brisk, probe.host
     if error := probe.hidden_error:
         cause = f"OpenSSL {'rejects' if probe.error else 'stops reading'} {path}: {error}"
-        yield Finding("rejected", cause, "correct that line", bool(probe.error or not probe.brisk))
+        yield Finding("rejected", cause, "correct that line")
     elif "default" not in probe.providers and not wiring.fips_line:
         yield Finding(
             "default-inactive",
@@ -134,7 +138,8 @@ def preference(wiring: Wiring, probe: Probe, enable: str) -> Iterator[Finding]:
     if line and TIE.search(line.value):
         cause = f"{line.place}: `?brisk.prefer=yes` ties with a program's `?provider=` clause"
         cause += ", so a key that is meant for a token or TPM may be made in software"
-        yield Finding("preference-tie", cause, f"write `{PREFERENCE}`, or {enable}", fatal=False)
+        cure = f"write `{PREFERENCE}`, or run `briskctl enable` on the file that has that line"
+        yield Finding("preference-tie", cause, cure, fatal=False)
 
 
 def order(own: Wiring, lab: Lab) -> Iterator[Finding]:

@@ -125,12 +125,17 @@ def wrapper_of(name: str) -> str:
     return f"{PREAMBLE}.include {quote(name)}\n"
 
 
-def has_own_policy(wrapper: str) -> bool:
-    """Whether the operator has put more than brisk's settings in it."""
-    section, count = "", 0
-    for line in filter(None, (line.partition("#")[0].strip() for line in lines_of(wrapper))):
+def is_wrapper(text: str) -> bool:
+    return PREAMBLE.partition(".")[0] in text
+
+
+def has_own_policy(wrapper: str, source: str) -> bool:
+    """Whether the operator has put more in it than brisk's settings."""
+    section, statements = "", []
+    for line in filter(None, (line.strip(f"{BOM} \t\r\n") for line in lines_of(wrapper))):
+        owner = line.partition("::")[0] if "::" in line else section
         if line.startswith("["):
             section = line
-        elif SETTINGS_SECTION not in (line.partition("::")[0] if "::" in line else section):
-            count += 1
-    return count > 1
+        elif line.startswith(".") or not (line.startswith("#") or SETTINGS_SECTION in owner):
+            statements.append(line)
+    return statements != [f".include {quote(source)}"]

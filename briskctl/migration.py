@@ -8,7 +8,7 @@ from pathlib import Path
 
 from briskctl import files, marks, syntax
 from briskctl.files import Change, Root
-from briskctl.report import Report
+from briskctl.report import Refusal, Report
 from briskctl.service import Service
 from briskctl.wiring import PREFERENCE, TIE, Wiring, starts_of
 
@@ -29,25 +29,29 @@ def service_text(service: Service, source: str, report: Report) -> tuple[str, li
     record, path, root = service.record(), service.config, service.root
     old, fresh = files.read_if_present(path), marks.wrapper_of(source)
     checksum = record.checksum if record else None
-    if old is None or marks.PREAMBLE[:20] in old or (record and checksum is None):
+    if old is None or marks.is_wrapper(old) or (record and checksum is None):
         return old or fresh, []
-    now, copy = (
-        marks.undo(path, files.read_if_present(root.locate(source)) or ""),
-        marks.undo(path, old),
-    )
-    originals = [start_with(checksum, text) for text in (now, copy, BLOCK.sub("", old))]
-    if (original := next((text for text in originals if text is not None), None)) is None:
+    copy = marks.undo(path, old)
+    if copy and not root.locate(source).exists():
+        raise Refusal(f"{path} is a copy of {source}, which is gone; name a file with --config")
+    now = marks.undo(path, files.read_if_present(root.locate(source)) or "")
+    texts = now, copy, BLOCK.sub("", old), BLOCK.sub("", old).replace("\r", "").lstrip(files.BOM)
+    originals = [
+        text for text in (start_with(checksum, text) for text in texts) if text is not None
+    ]
+    if not originals:
         cause = f"{path} and {source} have both changed, so each value that differs is kept"
         report.warn("outdated-copy", cause, f"delete those that are not yours from {path}")
-    before, after = (
-        syntax.parse(path, root.with_drafts({path: text}))
-        for text in (now if original is None else original, copy)
-    )
-    edits = syntax.Config({})
+    original = (*originals, now)[0]
+    before, after = (syntax.parse(path, root.with_drafts({path: t})) for t in (original, copy))
+    edits, known = syntax.Config({}), {entry.value for entry in before.includes}
     for name, entries in after.sections.items():
         for entry in (e for e in entries.values() if before.value(name, e.key) != e.value):
-            edits.sections.setdefault(name, {})[entry.key] = entry
-    return fresh + edits.flattened(), [files.keep_backup(path, old)] * (copy != original)
+            if entry.place.startswith(f"{path}:"):
+                edits.sections.setdefault(name, {})[entry.key] = entry
+    added = [e for e in after.includes if e.value not in known and e.place.startswith(f"{path}:")]
+    includes = "".join(f"{syntax.header(e.key)}\n.include {syntax.quote(e.value)}\n" for e in added)
+    return fresh + edits.flattened() + includes, [files.keep_backup(path, old)] * (copy != original)
 
 
 def without_ties(top: Path, root: Root) -> dict[Path, str]:

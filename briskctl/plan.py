@@ -7,17 +7,18 @@ brisk, but never their policy. None repeats a value of theirs. The tail only men
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from pathlib import Path
 
 from briskctl import marks, syntax
 from briskctl.files import Root
-from briskctl.groups import only_in_brisk
 from briskctl.marks import SETTINGS_SECTION, Edit
 from briskctl.report import Refusal
 from briskctl.syntax import DEFAULT, quote
-from briskctl.wiring import PREFERENCE, USUAL_START, Wiring, group_lines_in, starts_of
+from briskctl.wiring import PREFERENCE, USUAL_START, Wiring, starts_of
 
+OUR_TLS = re.compile(r"(?m)^\[ *briskctl_tls *\]")
 STOCK_INIT = "openssl_init"  # as OpenSSL's own file has it
 
 
@@ -27,11 +28,15 @@ class Plan:
 
         `own` has the text to build on; by default every file without its blocks.
         """
-        self.top, self.path, self.root = top, path, root
-        self.own = own or marks.without_blocks(top, root)
-        self.text = self.own.text_of(path)
-        self.is_wrapper = marks.PREAMBLE in self.text
-        self.config = syntax.parse(top, own or marks.without_blocks(top, root, "\n"))
+        own, has_own = own or marks.without_blocks(top, root), own is not None
+        # The operator's lines follow `system_default`, once the system has such a section.
+        tls = Wiring(syntax.parse(top, own)).tls_section or "briskctl_tls"
+        moved = OUR_TLS.sub(lambda _: syntax.header(tls), root.text_of(path))
+        self.top, self.path, self.root = top, path, root.with_drafts({path: moved})
+        self.text = marks.undo(path, moved)
+        self.own = own.with_drafts({path: self.text})
+        numbered = self.own if has_own else marks.without_blocks(top, self.root, "\n")
+        self.config = syntax.parse(top, numbered)
         self.wirings = [Wiring(self.config, start) for start in starts_of(self.config)]
         self.edit = Edit()
 
@@ -39,7 +44,7 @@ class Plan:
         """The root with the new draft."""
         self.edit = Edit()
         # A wrapper's brisk should outlast a return to the distribution's own file.
-        adds_stock = self.is_wrapper and STOCK_INIT not in self.config.sections
+        adds_stock = marks.is_wrapper(self.text) and STOCK_INIT not in self.config.sections
         for wiring in self.wirings + [Wiring(self.config, "", STOCK_INIT)] * adds_stock:
             init = self.link(wiring.init, DEFAULT, USUAL_START, "briskctl_init")
             self.add_preference(wiring, init)
@@ -64,13 +69,6 @@ class Plan:
             self.add_providers(wiring, init, None, {})
         if used & {"ssl", "tls"}:
             self.add_tls_section(wiring, init)
-        # Before 3.5 OpenSSL drops a list that names a group of brisk's, and the limits in it.
-        section = wiring.tls_section or "briskctl_tls"
-        for line in group_lines_in(self.config, section):
-            is_in_ours = self.is_wrapper and line.place.startswith(f"{self.path}:")
-            names = [name for name in line.value.split(":") if not only_in_brisk(name, (3, 0))]
-            if (is_in_ours or "tls" in used) and names and ":".join(names) != line.value:
-                self.edit.head.set(section, f"classical.{line.command}", quote(":".join(names)))
         return self.edited()
 
     def link(self, existing: str | None, section: str, key: str, value: str) -> str:

@@ -47,9 +47,10 @@ class Service:
     def drop_in_text(self, record: Record | None) -> str | None:
         """The drop-in with our lines, or without them. The operator's stay."""
         variable = f"Environment=OPENSSL_CONF={self.config_name}"
-        ours = rf"# `briskctl disable|{marks.MARK} \d+: |\[Service\]$|{re.escape(variable)}$|$"
+        ours = rf"# `briskctl disable|{marks.MARK} \d+: |{re.escape(variable)}$|$"
         lines = files.lines_of(files.read_if_present(self.drop_in) or "")
         theirs = "".join(line for line in lines if not re.match(ours, line.strip()))
+        theirs = re.sub(r"\A\[Service\]\s*", "", theirs)
         if not record:
             return f"[Service]\n{theirs}" if theirs else None
         return (

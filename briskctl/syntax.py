@@ -43,7 +43,7 @@ class Config:
     sections: dict[str, dict[str, Entry]] = field(default_factory=lambda: {DEFAULT: {}})
     last_section: str = DEFAULT
     files: list[Path] = field(default_factory=list)
-    includes: list[Entry] = field(default_factory=list)
+    includes: list[Entry] = field(default_factory=list)  # each under its section's name
     skipped_includes: set[Entry] = field(default_factory=set)
 
     def entries(self, section: str | None) -> list[Entry]:
@@ -180,7 +180,7 @@ class Parser:
 
     def include(self, name: str) -> None:
         folder = os.environ.get("OPENSSL_CONF_INCLUDE", self.pragmas.get("includedir", ""))
-        entry = Entry(".include", os.path.join(folder, name), self.place)
+        entry = Entry(self.config.last_section, os.path.join(folder, name), self.place)
         if self.is_on("abspath") and not os.path.isabs(entry.value):
             raise self.error(f"{name} is a relative path, which the pragma abspath forbids")
         self.config.includes.append(entry)

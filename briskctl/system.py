@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import errno
 import os
-from contextlib import suppress
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from briskctl import files, host, marks, syntax
+from briskctl import files, host, marks
 from briskctl.files import Change, Root
 from briskctl.report import Refusal
-from briskctl.wiring import Wiring
 
 PACKAGE = "brisk"
 DIVERSIONS = "/var/lib/dpkg/diversions"
@@ -56,16 +55,18 @@ class System:
     def diversion(self, old: str | None, new: str | None) -> Diversion:
         return Diversion(self.root.locate(DIVERSIONS), old, new, shown=False, name=self.name)
 
+    def target_of(self, link: Path) -> str:
+        target = link.readlink() if link.is_symlink() else "/etc/ssl/openssl.cnf"
+        return os.path.normpath(os.path.join(os.path.dirname(self.name), target))
+
     def folder_file(self) -> Path | None:
-        """Ours, in the first folder that the system's file includes."""
-        with suppress(OSError, Refusal):
-            config = syntax.parse(self.top, marks.without_blocks(self.top, self.root))
-            names = [entry.value for entry in config.includes if os.path.isabs(entry.value)]
-            folders = [folder for name in names if (folder := self.root.locate(name)).is_dir()]
-            # A first section of ours could overrule one that the operator names later.
-            if folders and Wiring(config).init is not None:
-                return folders[0] / "brisk.cnf"
-        return None
+        """Ours, in a folder that the system's file includes, even if that file is broken."""
+        text = files.read(self.top) if self.top.is_file() else ""
+        names = re.findall(r"(?m)^[ \t]*\.include[ \t=]+[\"']?(/[^\"'#\r\n]*)", text)
+        places = [self.root.locate(name.rstrip()) / "brisk.cnf" for name in names]
+        # A first section of ours could overrule one that the operator names later.
+        usable = [place for place in places if place.parent.is_dir() and "openssl_conf" in text]
+        return next((place for place in places if place.exists()), usable[0] if usable else None)
 
     def site(self) -> tuple[Path, str, list[Change]]:
         """The file for our lines, its text if it is new, and what must be done first."""
@@ -80,8 +81,7 @@ class System:
             steps = [Change(self.aside, files.state_of(self.aside), target, shown=False)]
             if self.root.locate(DATABASES[0]).exists():
                 steps.insert(0, self.diversion(self.diverter, PACKAGE))
-            included = os.path.normpath(os.path.join(os.path.dirname(self.name), target))
-            return self.place, marks.wrapper_of(included), steps
+            return self.place, marks.wrapper_of(self.target_of(self.place)), steps
         if self.diverter:
             by = "the administrator" if self.diverter == ":" else f"the package {self.diverter}"
             cause = f"{self.name} is already diverted, by {by}, and is left as it is"

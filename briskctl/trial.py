@@ -28,11 +28,11 @@ def require_no_fips(context: Context, plan: Plan) -> None:
         raise Refusal(f"{place}: FIPS mode is configured, and brisk is not FIPS-validated")
 
 
-def require_brisk_to_load(path: Path, before: Probe, after: Probe, module: Path) -> None:
+def require_brisk_to_load(path: Path, now: Probe, after: Probe, module: Path) -> None:
     if cause := findings.wrong_build(after.host, module):
         raise Refusal(f"{cause}; {findings.REBUILD}")
-    if error := after.error if after.brisk else after.hidden_error:
-        when = "as it is" if before.hidden_error else "with brisk added"
+    if error := after.hidden_error:
+        when = "as it is" if now.hidden_error else "with brisk added"
         raise Refusal(f"OpenSSL rejects {path} {when}: {error}")
     if not after.brisk:
         cause = findings.why_not_loaded(after.lab, module)
@@ -98,7 +98,8 @@ def proven_config(context: Context, plan: Plan, earlier: str) -> str:
             lines = Wiring(config, theirs.start).group_lines
             same = not any(groups.only_in_brisk(line.value, host.version) for line in lines)
             require_no_harm(before, after, same)
-            for finding in findings.preference(theirs, after, AGAIN):
+            lost = findings.unreached(Wiring(config, theirs.start))
+            for finding in *lost, *findings.preference(theirs, after, AGAIN):
                 if finding.fatal:
                     raise Refusal(f"{finding.cause}; {finding.cure}")
                 report.add(finding)

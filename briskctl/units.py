@@ -53,7 +53,7 @@ def entries_in(path: Path, section: str) -> Iterator[Entry]:
         if line.lstrip().startswith(("#", ";")):
             continue
         parts.append(line.rstrip("\r\n").removesuffix("\\"))
-        if not line.rstrip("\r\n").endswith("\\"):
+        if (len(line.rstrip("\r\n")) - len(line.rstrip("\r\n").rstrip("\\"))) % 2 == 0:
             key, _, value = " ".join(parts).partition("=")
             if key.strip().startswith("["):
                 current = key.strip()
@@ -118,12 +118,18 @@ class Unit:
     def values(self, key: str) -> list[Entry]:
         """The words of a list, which an empty assignment clears."""
         entries: list[Entry] = []
-        for entry in (entry for entry in self.entries if entry.key == key):
+        for entry in (e for e in self.entries if e.key.replace("Directories", "Paths") == key):
             entries = entries if entry.value else []
             entries.append(entry)
         entries += [entry for entry in self.live_entries if entry.key in (key, f"{key}s")]
         stem = self.name.removesuffix(".service")
-        known = {"i": self.instance, "I": self.instance, "n": self.name, "N": stem, "E": "/etc"}
+        known = {
+            "i": self.instance,
+            "I": self.instance.replace("-", "/"),
+            "n": self.name,
+            "N": stem,
+            "E": "/etc",
+        }
         known |= {"p": stem.partition("@")[0], "t": "/run", "S": "/var/lib", "%": "%"}
 
         def split(text: str) -> list[str]:
@@ -144,8 +150,9 @@ class Unit:
         names += ["/etc/environment"] * bool(self.values("PAMName")) + self.programs
         if not self.file_of(self.name):  # systemd makes a unit of an init script
             names += [f"/etc/{folder}/{self.name[:-8]}" for folder in ("init.d", "default")]
-        for name in (name for name in names if name.strip("/")):
-            for path in self.root.folder.glob(name.lstrip("/")):
+        for name in (Path("/", re.sub(r"\*+", "*", name)) for name in names if name.strip("/")):
+            start = next(folder for folder in name.parents if not re.search(r"[*?[]", str(folder)))
+            for path in self.root.locate(start).glob(str(name.relative_to(start))):
                 with suppress(OSError, Refusal):  # it may be for root alone, or a large program
                     text = files.read(self.root.given(path))
                     if "\0" not in text and ASSIGNMENT.search(text):
@@ -183,6 +190,19 @@ class Unit:
         for entry in self.values("UnsetEnvironment"):
             if entry.value in (VARIABLE, f"{VARIABLE}={ours}"):
                 return f"{entry.place} unsets {VARIABLE}", everywhere
+        for entry in (e for e in self.entries if e.key == "Environment" and not e.value):
+            if ".d/" in entry.place and Path(entry.place).name > "brisk.conf":
+                return f"{entry.place} clears the environment, {VARIABLE} included", everywhere
+        command = " ".join(entry.value for entry in self.values("ExecStart"))
+        if re.search(rf"\benv (-i|--ignore-environment|-u {VARIABLE})\b", command):
+            return f"{self.name} starts its program without {VARIABLE}", everywhere
+        # A template's drop-in reaches every instance.
+        found = {
+            p.stem for f in self.folders for p in f.glob(self.name.replace("@.", "@?*.") + ".d")
+        }
+        for name in sorted(found - {self.name}):
+            if place := Unit(name, self.root).own_variable(ours):
+                return f"{place} already sets {VARIABLE}", "name each other instance"
         for name in filter(lambda name: is_privileged(self.root.locate(name)), self.programs):
             return f"{name} is set-uid or has capabilities, so it ignores {VARIABLE}", everywhere
         for name in ours, *needed:

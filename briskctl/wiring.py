@@ -13,7 +13,7 @@ USUAL_START = "openssl_conf"
 MAX_STARTS = 16
 MODULES = "oid_section stbl_section engines alg_section ssl_conf providers random"
 PREFERENCE = "?provider=brisk"  # a caller's own `?provider=` replaces it
-TIE = re.compile(r"""\?\s*brisk\.prefer(?:\s*=\s*["']?yes["']?)?""", re.IGNORECASE)
+TIE = re.compile(r"""\?\s*brisk\.prefer(?:\s*=\s*(?:yes|"yes"|'yes'))?""", re.IGNORECASE)
 HONOURS_ACTIVATE_OFF = (3, 3)
 YES = ("1", "y", "yes", "true", "on")
 

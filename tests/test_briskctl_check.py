@@ -55,7 +55,7 @@ def test_slips(code, old, new, curable, tmp_path):
 
 def test_a_section_that_fails_in_silence_is_named(tmp_path):
     text = by_hand().replace("default_properties =", "default_propertes =")
-    (finding,) = ask("check", "--config", write(tmp_path / "openssl.cnf", text))["findings"]
+    (finding,) = ask("check", "--config", write(tmp_path / "openssl.cnf", text), code=1)["findings"]
     assert re.search("stops reading .*default_propertes", finding["cause"])
 
 

@@ -90,6 +90,25 @@ def test_edits_in_a_copy_are_kept(how, system_changed, verb, tmp_path):
     assert has_brisk(openssl) == (verb == "enable")
 
 
+def test_an_include_in_a_copy_stays_one(tmp_path):
+    root = tmp_path / "root"
+    scope, copy = (*released(root, "policy"), *SCOPES[1]), root / NGINX[1:]
+    write(root / "etc/site", "CipherString = DEFAULT\n")
+    write(copy, copy.read_text() + "[tls]\n.include /etc/site\n")
+    run("enable", *scope)
+    write(root / "etc/site", f"CipherString = {ONE_CIPHER}\n")
+    assert ciphers(seen_from(root, NGINX)) == [f"{ONE_CIPHER}\n"]
+
+
+def test_a_copy_whose_source_is_gone_stays_in_force(tmp_path):
+    root = tmp_path / "root"
+    scope = *released(root, "policy"), *SCOPES[1]
+    edit(root / "etc/systemd/system/nginx.service.d/brisk.conf", "ssl/openssl.cnf", "gone.cnf")
+    run("enable", *scope, code=3)
+    assert "kept-lines" in codes(ask("disable", *scope))
+    assert offer_of(seen_from(root, NGINX))[0] == [0x1D, 0x18]
+
+
 def test_lines_in_the_systems_blocks_are_kept(tmp_path):
     root = tmp_path / "root"
     scope, conffile = released(root, "plain"), root / "etc/ssl/openssl.cnf"

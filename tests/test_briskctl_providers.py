@@ -50,18 +50,23 @@ def test_keys_stay_with_their_provider(host, order, query, holder, tmp_path):
 
 @pytest.mark.parametrize(
     "query",
-    ["?brisk.prefer=yes", '"-fips, ?brisk.prefer=yes"', "?provider=rival,?brisk.prefer=yes"],
+    [
+        "?brisk.prefer=yes",
+        '"?brisk.prefer=yes"  # a comment',
+        '"-fips, ?brisk.prefer=yes"',
+        "?provider=rival,?brisk.prefer=yes",
+    ],
 )
 def test_a_tie_written_by_hand_is_named_and_mended(query, tmp_path):
     config = write(tmp_path / "openssl.cnf", with_rival("default brisk rival", query))
     assert holders(config, "?provider=rival") == ("brisk", "brisk")
-    assert "preference-tie" in codes(ask("check", "--config", config, code=1))
+    assert "preference-tie" in codes(ask("check", "--config", config))
     run("enable", "--config", config)
     assert holders(config, "?provider=rival") == ("rival", "brisk")
     assert codes(ask("check", "--config", config)) <= {"other-provider"}
 
 
-def test_a_provider_that_is_put_first_later_is_named(tmp_path):
+def test_a_provider_that_is_put_first_later_keeps_its_keys(tmp_path):
     config = write(tmp_path / "openssl.cnf", with_rival("default rival"))
     run("enable", "--config", config)
     reordered = "rival = rival_sect\ndefault = default_sect\n"
@@ -69,7 +74,16 @@ def test_a_provider_that_is_put_first_later_is_named(tmp_path):
         config,
         config.read_text().replace("default = default_sect\nrival = rival_sect\n", reordered),
     )
+    assert holders(config) == ("rival", "brisk")
+
+
+def test_what_only_another_provider_had_stays_with_it(tmp_path, monkeypatch):
+    config = write(tmp_path / "openssl.cnf", with_rival("default rival"))
+    run("enable", "--config", config)
+    monkeypatch.setenv("RIVAL_OFFERS", "ML-DSA-65")
     assert codes(ask("check", "--config", config, code=1)) == {"displaced"}
+    assert "brisk leaves ml-dsa-65 to rival" in run("enable", "--config", config)
+    assert not codes(ask("check", "--config", config))
 
 
 def test_a_provider_that_wins_regardless_is_the_cause(tmp_path, monkeypatch):

@@ -91,7 +91,7 @@ def test_the_operators_lines_survive_everything(text, section, root):
     run("enable", *scope)
     lines = f"[{section}]\r\nGroups = X25519MLKEM768:X25519\r\nCipherString = {ONE_CIPHER}\r\n"
     write(own, own.read_text().replace("soft_load", "keystore = 7\nsoft_load") + lines)
-    write(drop_in, drop_in.read_text() + "Nice=5\n")
+    write(drop_in, drop_in.read_text() + "[Unit]\nAfter=a\n[Service]\nNice=5\n")
     write(root / "etc/ssl/openssl.cnf", text + "# an upgrade\n")
     run("enable", *scope)
     assert "keystore 7;" in run("check", *scope)
@@ -101,7 +101,58 @@ def test_the_operators_lines_survive_everything(text, section, root):
     openssl = seen_from(root, OWN)
     assert (has_brisk(openssl), ciphers(openssl)) == (False, [f"{ONE_CIPHER}\n"])
     assert offer_of(openssl)[0] == [0x1D]
-    assert statements(drop_in) == ["[Service]", f"Environment=OPENSSL_CONF={OWN}", "Nice=5"]
+    assert statements(drop_in)[1:] == [
+        f"Environment=OPENSSL_CONF={OWN}",
+        "[Unit]",
+        "After=a",
+        "[Service]",
+        "Nice=5",
+    ]
+
+
+@pytest.mark.parametrize("verb", ["enable", "disable"])
+def test_lines_in_our_section_move_once_the_system_has_its_own(verb, root):
+    scope, own = service(root), root / OWN[1:]
+    write(root / "etc/ssl/openssl.cnf", "")
+    run("enable", *scope)
+    write(own, f"{own.read_text()}[briskctl_tls]\nCipherString = {ONE_CIPHER}\n")
+    write(root / "etc/ssl/openssl.cnf", policy("Groups = P-384"))
+    assert "unreferenced-section" in codes(ask("check", *scope, code=1))
+    run(verb, *scope)
+    openssl = seen_from(root, OWN)
+    assert (ciphers(openssl), offer_of(openssl)[0]) == ([f"{ONE_CIPHER}\n"], [0x18])
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "is_policy"),
+    [
+        ("/usr/lib/ssl/openssl.cnf\n", "/etc/strict.cnf\n", True),
+        ("openssl.cnf\n", "openssl.cnf\n[briskctl_brisk]\n.include /etc/strict.cnf\n", True),
+        ("openssl.cnf\n", "openssl.cnf\n[briskctl_brisk]\nkeystore = 7\n", False),
+        ("\n", "\r\n", False),
+    ],
+)
+def test_disable_tells_a_policy_from_other_edits(old, new, is_policy, root):
+    scope, own = service(root), root / OWN[1:]
+    run("enable", *scope)
+    write(own, "\ufeff" + own.read_text().replace(old, new))
+    run("disable", *scope)
+    assert (root / UNITS / "web.service.d").exists() == is_policy
+
+
+def test_a_source_that_is_gone_or_private_is_refused(root):
+    scope, source = service(root), write(root / "etc/strict.cnf", policy("Groups = P-384"))
+    run("enable", *scope, "--config", source)
+    write(root / UNITS / "web.service.d/user.conf", "[Service]\nUser=nobody\n")
+    source.chmod(0o600)
+    assert "may not be able to read" in ask("enable", *scope, code=3)["error"]
+    source.unlink()
+    assert "strict.cnf: No such file" in ask("enable", *scope, code=3)["error"]
+
+
+def test_a_template_is_refused_for_one_instance(root):
+    with_files(root, ROUTES["instance"])
+    assert "already sets" in ask("enable", "--root", root, "--service", "a-b@", code=3)["error"]
 
 
 def test_a_programs_own_section_gets_brisk_and_keeps_its_policy(root):
@@ -127,6 +178,8 @@ ROUTES = {
     "continued line": {
         "U/a-b@.service.d/x.conf": "[Service]\nEnvironment=A=1 \\\n# c\n 'OPENSSL_CONF=/s'"
     },
+    "escaped backslash": {"U/service.d/x.conf": "[Service]\nEnvironment=A=x\\\\\n" + SET[10:]},
+    "unknown specifiers": {"U/service.d/x.conf": "[Service]\nEnvironmentFile=/etc/%H%m/a", **FILE},
     "instance": {"U/a-b@1.service.d/x.conf": SET},
     "dash prefix": {"usr/lib/systemd/system/a-.service.d/x.conf": SET},
     "every service": {"run/systemd/system/service.d/x.conf": SET},
@@ -146,7 +199,7 @@ ROUTES = {
     "PAM": {"U/service.d/x.conf": "[Service]\nPAMName=a\n", "etc/environment": "OPENSSL_CONF=/s"},
 }
 HARMLESS = {
-    "cleared": {"U/service.d/x.conf": SET, "U/a-b@1.service.d/y.conf": "[Service]\nEnvironment=\n"},
+    "cleared": {"U/service.d/a.conf": SET, "U/a-b@1.service.d/b.conf": "[Service]\nEnvironment=\n"},
     "overridden": {"usr/lib/systemd/system/service.d/x.conf": SET, "U/a-b@1.service.d/x.conf": ""},
     "comment": {"U/service.d/x.conf": "[Service]\n; Environment=OPENSSL_CONF=/s\n"},
     "other section": {"U/service.d/x.conf": SET.replace("Service", "X-Note")},
@@ -187,6 +240,8 @@ def test_what_systemd_would_not_apply_is_no_obstacle(case, root):
     "line",
     [
         "UnsetEnvironment=A OPENSSL_CONF",
+        "Environment=",
+        "InaccessibleDirectories=/etc",
         "RootDirectory=/srv",
         "RootImage=/srv.raw",
         "InaccessiblePaths=-/etc/brisk",

@@ -95,8 +95,9 @@ def test_an_include_folder_gets_a_file(text, root):
     later = "[openssl_init]\nalg_section = evp\n[evp]\ndefault_properties = provider=default\n"
     write(config, text.replace(".include", f"{later}[tls]\n.include"))
     assert "not-preferred" in codes(ask("check", *scope, code=1))
-    write(config, text)
+    write(config, "a broken line\n" + text)
     run("disable", *scope)
+    write(config, text)
     assert state(root) == before
 
 

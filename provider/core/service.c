@@ -5,6 +5,8 @@
 
 #include <openssl/provider.h>
 
+#include "provider/core/rivals.h"
+
 #define PROPERTIES "provider=brisk,brisk.prefer=yes"
 
 bool names_include(const char *names, byte_view name)
@@ -229,9 +231,10 @@ services *services_new(const provider *owner, const offer *const tables[])
     if (ok && all->hosts_default == NULL &&
         (owner->is_from_engine || has_fips(owner->host.library)))
         return all;
+    const algorithm_set left = offered_by_rivals(owner, tables);
     for (size_t i = 0; ok && tables[i] != NULL; i++)
         for (const offer *row = tables[i]; ok && row->kind != NULL; row++)
-            ok = bind_row(all, owner, row);
+            ok = (!row->is_companion && (left >> row->algorithm & 1)) || bind_row(all, owner, row);
     if (ok)
         return all;
     services_free(all);

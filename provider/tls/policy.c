@@ -24,12 +24,11 @@ typedef struct {
     size_t count;
 } policy;
 
-static bool find_policy(policy *out)
+static bool find_policy(policy *out, const char *name)
 {
-    const char *name;
     size_t index;
 
-    if (conf_ssl_name_find == NULL || !conf_ssl_name_find("system_default", &index))
+    if (conf_ssl_name_find == NULL || !conf_ssl_name_find(name, &index))
         return false;
     out->commands = conf_ssl_get(index, &name, &out->count);
     return true;
@@ -105,24 +104,16 @@ static CONF_VALUE *last_ssl_module(const STACK_OF(CONF_VALUE) * modules)
     return NULL;
 }
 
-/* A run of `ssl_conf` that meets an empty or missing section drops every command. */
-static bool would_load(const CONF *file, const char *ssl_section)
+static bool is_in_force(const CONF *file, const CONF_VALUE *name)
 {
-    const STACK_OF(CONF_VALUE) *names = NCONF_get_section(file, ssl_section);
+    const STACK_OF(CONF_VALUE) *commands = NCONF_get_section(file, name->value);
+    policy in_force;
 
-    for (int i = 0; i < sk_CONF_VALUE_num(names); i++)
-        if (sk_CONF_VALUE_num(NCONF_get_section(file, sk_CONF_VALUE_value(names, i)->value)) <= 0)
-            return false;
-    return names != NULL;
-}
-
-static bool is_in_force(const STACK_OF(CONF_VALUE) * commands, const policy *in_force)
-{
-    if (sk_CONF_VALUE_num(commands) != (int)in_force->count)
+    if (!find_policy(&in_force, name->name) || sk_CONF_VALUE_num(commands) != (int)in_force.count)
         return false;
-    for (size_t i = 0; i < in_force->count; i++) {
+    for (size_t i = 0; i < in_force.count; i++) {
         const CONF_VALUE *written = sk_CONF_VALUE_value(commands, (int)i);
-        const CONF_VALUE running = command_at(in_force, i);
+        const CONF_VALUE running = command_at(&in_force, i);
         const char *numbering = strchr(written->name, '.');
 
         if (strcmp(numbering != NULL ? numbering + 1 : written->name, running.name) != 0 ||
@@ -132,19 +123,28 @@ static bool is_in_force(const STACK_OF(CONF_VALUE) * commands, const policy *in_
     return true;
 }
 
-/* Runs `ssl_conf` again with one more command, if the file's `start` leads to the policy that is in
- * force. The file owns its entries through its sections, so those are put back as they were. */
-static bool run_again(CONF *file, const char *start, const policy *in_force, CONF_VALUE *added)
+static bool are_all_in_force(const CONF *file, const char *ssl_section)
+{
+    const STACK_OF(CONF_VALUE) *names = NCONF_get_section(file, ssl_section);
+
+    for (int i = 0; i < sk_CONF_VALUE_num(names); i++)
+        if (!is_in_force(file, sk_CONF_VALUE_value(names, i)))
+            return false;
+    return names != NULL;
+}
+
+/* Runs `ssl_conf` again with one more command, if the file's `start` leads to the commands that are
+ * in force. The file owns its entries through its sections, so those are put back as they were. */
+static bool run_again(CONF *file, const char *start, CONF_VALUE *added)
 {
     STACK_OF(CONF_VALUE) *modules = section_at(file, NULL, start);
     CONF_VALUE *ssl_module = last_ssl_module(modules);
 
-    if (ssl_module == NULL || !would_load(file, ssl_module->value))
+    if (ssl_module == NULL || !are_all_in_force(file, ssl_module->value))
         return false;
     STACK_OF(CONF_VALUE) *commands = section_at(file, ssl_module->value, "system_default");
     STACK_OF(CONF_VALUE) *every_module = sk_CONF_VALUE_dup(modules);
-    bool ok = every_module != NULL && is_in_force(commands, in_force) &&
-              sk_CONF_VALUE_push(commands, added) > 0;
+    bool ok = every_module != NULL && commands != NULL && sk_CONF_VALUE_push(commands, added) > 0;
 
     if (ok) {
         sk_CONF_VALUE_zero(modules); /* keeps its room, so no push fails */
@@ -160,15 +160,15 @@ static bool run_again(CONF *file, const char *start, const policy *in_force, CON
 }
 
 /* libcrypto keeps no parsed file, and can only replace all of libssl's commands at once. */
-static void append_command(const policy *in_force, CONF_VALUE *added)
+static void append_command(CONF_VALUE *added)
 {
     ERR_set_mark();
     char *path = CONF_get1_default_config_file();
     CONF *file = NCONF_new(NULL);
 
     if (path != NULL && file != NULL && NCONF_load(file, path, NULL) > 0 &&
-        !run_again(file, program_invocation_short_name, in_force, added))
-        run_again(file, "openssl_conf", in_force, added);
+        !run_again(file, program_invocation_short_name, added))
+        run_again(file, "openssl_conf", added);
     NCONF_free(file);
     OPENSSL_free(path);
     ERR_pop_to_mark();
@@ -177,12 +177,14 @@ static void append_command(const policy *in_force, CONF_VALUE *added)
 void policy_add_hybrid(const libssl *library, SSL_CTX *context)
 {
     policy in_force;
-    const char *list = find_policy(&in_force) ? list_in_force(&in_force, library, context) : NULL;
+    const char *list = find_policy(&in_force, "system_default")
+                           ? list_in_force(&in_force, library, context)
+                           : NULL;
     CONF_VALUE added = {.name = "Groups"};
 
     if (list == NULL || !wants_hybrid(list) || asprintf(&added.value, "%s:" HYBRID_GROUP, list) < 0)
         return;
     if (libssl_set_groups(library, context, added.value))
-        append_command(&in_force, &added);
+        append_command(&added);
     free(added.value);
 }

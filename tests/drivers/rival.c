@@ -1,5 +1,6 @@
-/* A provider that claims Ed25519's keys, as a token's does. With RIVAL_NO_CACHE set it forbids
- * caching, as oqs-provider does, and then wins whatever the preference. */
+/* A provider that claims Ed25519's keys, or those that RIVAL_OFFERS names, as a token's does. With
+ * RIVAL_NO_CACHE set it forbids caching, as oqs-provider does, and then wins whatever the
+ * preference. */
 #include <stdlib.h>
 
 #include <openssl/core_dispatch.h>
@@ -28,9 +29,11 @@ static const OSSL_ALGORITHM *query(void *provider, int operation, int *no_cache)
         {OSSL_FUNC_KEYMGMT_HAS, (void (*)(void))has},
         {0, NULL},
     };
-    static const OSSL_ALGORITHM offers[] = {{"ED25519", "provider=rival", keys, NULL}, {0}};
+    static OSSL_ALGORITHM offers[] = {{"ED25519", "provider=rival", keys, NULL}, {0}};
 
     (void)provider;
+    if (getenv("RIVAL_OFFERS") != NULL)
+        offers[0].algorithm_names = getenv("RIVAL_OFFERS");
     *no_cache = getenv("RIVAL_NO_CACHE") != NULL;
     return operation == OSSL_OP_KEYMGMT ? offers : NULL;
 }
