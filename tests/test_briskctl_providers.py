@@ -60,7 +60,7 @@ def test_keys_stay_with_their_provider(host, order, query, holder, tmp_path):
 def test_a_tie_written_by_hand_is_named_and_mended(query, tmp_path):
     config = write(tmp_path / "openssl.cnf", with_rival("default brisk rival", query))
     assert holders(config, "?provider=rival") == ("brisk", "brisk")
-    assert "preference-tie" in codes(ask("check", "--config", config))
+    assert "preference-tie" in codes(ask("check", "--config", config, code=1))
     run("enable", "--config", config)
     assert holders(config, "?provider=rival") == ("rival", "brisk")
     assert codes(ask("check", "--config", config)) <= {"other-provider"}

@@ -83,9 +83,15 @@ void tls_watch_contexts(const provider *self)
     /* From 4.0 libssl keeps its commands out of reach, and needs nothing else. */
     if (OPENSSL_VERSION_MAJOR != 3 || self->host.is_foreign || self->is_from_engine)
         return;
-    if (runtime_adds_hybrid_group(self->runtime))
+    const bool wants_hybrid = runtime_adds_hybrid_group(self->runtime);
+
+    /* The default library context lasts as long as the process. Another may come and go, and is no
+     * reason to stay loaded in a program without TLS. */
+    if ((!wants_hybrid && !host_ignores_group_versions()) ||
+        (self->host.library != OSSL_LIB_CTX_get0_global_default() && !libssl_is_loaded()))
+        return;
+    if (wants_hybrid)
         adds_hybrid = true;
-    if ((adds_hybrid || host_ignores_group_versions()) && !atomic_flag_test_and_set(&is_watching) &&
-        stay_loaded())
+    if (!atomic_flag_test_and_set(&is_watching) && stay_loaded())
         CRYPTO_get_ex_new_index(CRYPTO_EX_INDEX_SSL_CTX, 0, NULL, on_new_context, NULL, NULL);
 }

@@ -14,10 +14,22 @@ static bool are_in_one_file(const void *first, const void *second)
            one.dli_fbase == other.dli_fbase;
 }
 
+/* By name, since Python and others load it out of the global scope. */
+static void *open_if_loaded(void)
+{
+    return dlopen(SONAME, RTLD_LAZY | RTLD_NOLOAD);
+}
+
+bool libssl_is_loaded(void)
+{
+    void *library = open_if_loaded();
+
+    return library != NULL && dlclose(library) == 0;
+}
+
 bool libssl_of(libssl *out, const SSL_CTX *context)
 {
-    /* By name, since Python and others load it out of the global scope. */
-    void *library = dlopen(SONAME, RTLD_LAZY | RTLD_NOLOAD);
+    void *library = open_if_loaded();
 
     if (library == NULL)
         return false;

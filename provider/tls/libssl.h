@@ -15,6 +15,8 @@ typedef struct {
     __typeof__(SSL_version) *version_of;
 } libssl;
 
+bool libssl_is_loaded(void);
+
 /* False unless the shared libssl made this context. */
 bool libssl_of(libssl *out, const SSL_CTX *context);
 
