@@ -94,8 +94,12 @@ def test_a_planted_fault_is_found(name, seeds, tmp_path):
     program = fuzzer(f"planted-{name}", f"PLANTED_IN={path}")
 
     assert not run_fuzzer(program, seeds / name, tmp_path, "-runs=0").report
-    run = run_fuzzer(program, seeds / name, tmp_path, "-seed=1", "-runs=1000000")
-    assert re.search(expected, run.report)
+    # A run can shrink away the seed that leads to the fault, so each starts afresh.
+    runs = (
+        run_fuzzer(program, seeds / name, tmp_path / str(seed), f"-seed={seed}", "-runs=150000")
+        for seed in range(1, 9)
+    )
+    assert re.search(expected, next((run.report for run in runs if run.report), ""))
 
     def repeat(program):
         return subprocess.run([program, run.finding], capture_output=True, check=False).returncode
