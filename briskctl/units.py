@@ -15,7 +15,7 @@ from functools import cached_property
 from pathlib import Path
 
 from briskctl import files, host
-from briskctl.files import Root
+from briskctl.files import BOM, Root
 from briskctl.report import Refusal
 from briskctl.syntax import Entry
 
@@ -49,11 +49,11 @@ def systemctl(root: Root, *arguments: str) -> list[Entry]:
 def entries_in(path: Path, section: str) -> Iterator[Entry]:
     """As systemd.syntax(7) describes."""
     parts, current = [], ""
-    for number, line in enumerate([*files.lines_of(files.split_bom(files.read(path))[1]), ""], 1):
+    for number, line in enumerate([*re.split(r"\r\n?|\n", files.read(path).lstrip(BOM)), ""], 1):
         if line.lstrip().startswith(("#", ";")):
             continue
-        parts.append(line.rstrip("\r\n").removesuffix("\\"))
-        if (len(line.rstrip("\r\n")) - len(line.rstrip("\r\n").rstrip("\\"))) % 2 == 0:
+        parts.append(line.removesuffix("\\"))
+        if (len(line) - len(line.rstrip("\\"))) % 2 == 0:
             key, _, value = " ".join(parts).partition("=")
             if key.strip().startswith("["):
                 current = key.strip()

@@ -180,6 +180,7 @@ ROUTES = {
     },
     "escaped backslash": {"U/service.d/x.conf": "[Service]\nEnvironment=A=x\\\\\n" + SET[10:]},
     "unknown specifiers": {"U/service.d/x.conf": "[Service]\nEnvironmentFile=/etc/%H%m/a", **FILE},
+    "bare CR": {"U/service.d/x.conf": SET.replace("\n", "\r")},
     "instance": {"U/a-b@1.service.d/x.conf": SET},
     "dash prefix": {"usr/lib/systemd/system/a-.service.d/x.conf": SET},
     "every service": {"run/systemd/system/service.d/x.conf": SET},
