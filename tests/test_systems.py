@@ -1,5 +1,7 @@
 """The package among real servers, tokens and a running systemd. The steps are in tests/systems."""
 
+import re
+
 import pytest
 
 from e2e.openssl import ROOT
@@ -44,3 +46,15 @@ def test_php_makes_a_key_under_the_installed_configurations(prepared):
         assert "/brisk.so" in system.run(
             f"OPENSSL_CONF=/usr/lib/brisk/{name}.cnf php -r '{program}'"
         )
+
+
+@each_debian
+def test_the_manuals_steps_by_hand_keep_the_policy(release, prepared):
+    page = (ROOT / "docs/configuration.md").read_text().partition("## By hand")[2]
+    steps = "".join(re.findall(r"(?s)```sh\n(.*?)```", page)).replace("sudo ", "")
+    policy = "[openssl_init]\nssl_conf = s\n[s]\nsystem_default = t\n[t]\nCipherString = AES256-SHA"
+    system = prepared(release)
+    system.run(f"dpkg -i /root/brisk.deb\n{steps}echo '{policy}' >>/etc/ssl/openssl.cnf")
+    system.run("briskctl check")
+    for step in "true", "dpkg --purge brisk":
+        assert system.run(f"{step} >/dev/null && openssl ciphers").endswith("SHA256:AES256-SHA\n")
