@@ -99,7 +99,8 @@ def test_a_planted_fault_is_found(name, seeds, tmp_path):
         run_fuzzer(program, seeds / name, tmp_path / str(seed), f"-seed={seed}", "-runs=150000")
         for seed in range(1, 9)
     )
-    assert re.search(expected, next((run.report for run in runs if run.report), ""))
+    run = next(run for run in runs if run.report)
+    assert re.search(expected, run.report)
 
     def repeat(program):
         return subprocess.run([program, run.finding], capture_output=True, check=False).returncode
