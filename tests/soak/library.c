@@ -73,12 +73,24 @@ static bool engine_serves(const EVP_PKEY *key)
 #endif
 
 #if HAS_PROVIDERS
+#include <pthread.h>
+
 #include <openssl/provider.h>
 
 static bool load_context(library *out)
 {
+    /* 3.0.2 has no lock for its list of configuration modules, and crashes even without brisk. */
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    const bool takes_turns = OPENSSL_version_minor() == 0 && OPENSSL_version_patch() == 2;
+
     out->context = OSSL_LIB_CTX_new();
-    return out->context != NULL && OSSL_LIB_CTX_load_config(out->context, getenv("OPENSSL_CONF"));
+    if (takes_turns)
+        pthread_mutex_lock(&lock);
+    bool ok =
+        out->context != NULL && OSSL_LIB_CTX_load_config(out->context, getenv("OPENSSL_CONF"));
+    if (takes_turns)
+        pthread_mutex_unlock(&lock);
+    return ok;
 }
 
 bool library_lacks_brisk(const library *self)
