@@ -75,7 +75,7 @@ def without_brisk(context: Context, top: Path, path: Path, text: str) -> str:
                 names = [name for name in line.value.split(":") if not lacked(context, name)]
                 new = new.replace(line.value, ":".join(names) or line.value)
         root = root.with_drafts({path: new})
-        new = Plan(top, path, root, own=root).disabled()
+        new = Plan(top, path, root, keeps_blocks=True).disabled()
     return new
 
 

@@ -116,7 +116,7 @@ def health(brisk: Loaded) -> Iterator[Finding]:
 
 def preference(wiring: Wiring, probe: Probe, enable: str) -> Iterator[Finding]:
     """brisk must take from the default provider, and from no other."""
-    line, winners = wiring.properties, probe.winners(probe.brisk.algorithms if probe.brisk else [])
+    line, winners = wiring.properties, probe.own_winners
     if wiring.fips_line:
         cause = f"{wiring.fips_line.place}: FIPS mode is configured, and brisk is not validated"
         yield Finding("fips", cause, enable.replace("enable", "disable", 1))

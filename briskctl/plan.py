@@ -23,19 +23,19 @@ STOCK_INIT = "openssl_init"  # as OpenSSL's own file has it
 
 
 class Plan:
-    def __init__(self, top: Path, path: Path, root: Root, own: Root | None = None) -> None:
+    def __init__(self, top: Path, path: Path, root: Root, keeps_blocks: bool = False) -> None:
         """Programs open `top`. Our lines go in `path`: that file, or one that it includes.
 
-        `own` has the text to build on; by default every file without its blocks.
+        With `keeps_blocks`, those of the other files count as the operator's lines.
         """
-        own, has_own = own or marks.without_blocks(top, root), own is not None
+        own = root if keeps_blocks else marks.without_blocks(top, root)
         # The operator's lines follow `system_default`, once the system has such a section.
         tls = Wiring(syntax.parse(top, own)).tls_section or "briskctl_tls"
         moved = OUR_TLS.sub(lambda _: syntax.header(tls), root.text_of(path))
         self.top, self.path, self.root = top, path, root.with_drafts({path: moved})
         self.text = marks.undo(path, moved)
         self.own = own.with_drafts({path: self.text})
-        numbered = self.own if has_own else marks.without_blocks(top, self.root, "\n")
+        numbered = self.own if keeps_blocks else marks.without_blocks(top, self.root, "\n")
         self.config = syntax.parse(top, numbered)
         self.wirings = [Wiring(self.config, start) for start in starts_of(self.config)]
         self.edit = Edit()

@@ -177,10 +177,14 @@ class Probe:
         return {k: "brisk" if v and v == self.brisk_name else v for k, v in found.items()}
 
     @cached_property
+    def own_winners(self) -> dict[str, str | None]:
+        """The same for those that brisk offers."""
+        return self.winners(self.brisk.algorithms if self.brisk else [])
+
+    @cached_property
     def displaced(self) -> dict[str, str]:
         """What brisk serves, though without it another than the default provider would."""
-        names = self.brisk.algorithms if self.brisk else []
-        winners, rivals = self.winners(names), self.winners(names, "provider!=brisk")
+        winners, rivals = self.own_winners, self.winners(self.own_winners, "provider!=brisk")
         return {n: r for n, r in rivals.items() if r and r != "default" and winners[n] == "brisk"}
 
     @cached_property

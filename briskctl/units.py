@@ -128,9 +128,9 @@ class Unit:
             "I": self.instance.replace("-", "/"),
             "n": self.name,
             "N": stem,
-            "E": "/etc",
+            "p": stem.partition("@")[0],
+            **{"E": "/etc", "t": "/run", "S": "/var/lib", "%": "%"},
         }
-        known |= {"p": stem.partition("@")[0], "t": "/run", "S": "/var/lib", "%": "%"}
 
         def split(text: str) -> list[str]:
             text = re.sub("%(.)", lambda match: known.get(match[1], "*"), text)

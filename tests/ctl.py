@@ -14,6 +14,7 @@ from briskctl.files import Root
 from e2e.openssl import OpenSSL
 from tests.builds import SYSTEM, built
 
+ONE_CIPHER = "ECDHE-RSA-AES256-GCM-SHA384"
 DEBIAN = """\
 HOME\t= .
 openssl_conf = openssl_init

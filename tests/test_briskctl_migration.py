@@ -6,13 +6,23 @@ import shutil
 import pytest
 
 from e2e.openssl import ROOT
-from tests.ctl import ask, ciphers, codes, debian, has_brisk, module, run, seen_from, write
+from tests.ctl import (
+    ONE_CIPHER,
+    ask,
+    ciphers,
+    codes,
+    debian,
+    has_brisk,
+    module,
+    run,
+    seen_from,
+    write,
+)
 from tests.hello import HYBRID, offer_of
 
 SYSTEM, NGINX = "/usr/lib/ssl/openssl.cnf", "/etc/brisk/nginx.cnf"
 FILES = SYSTEM, NGINX, "/etc/unbound/brisk/unbound.cnf"
 SCOPES = [], ["--service", "nginx"], ["--service", "unbound"]
-ONE_CIPHER = "ECDHE-RSA-AES256-GCM-SHA384"
 
 
 def released(root, tree):

@@ -9,6 +9,7 @@ import pytest
 
 from e2e.servers import NGINX, UNBOUND, serving
 from tests.ctl import (
+    ONE_CIPHER,
     ask,
     ciphers,
     codes,
@@ -26,7 +27,6 @@ from tests.hello import HYBRID, offer_of
 
 OWN = "/etc/brisk/web.cnf"
 UNITS = "etc/systemd/system"
-ONE_CIPHER = "ECDHE-RSA-AES256-GCM-SHA384"
 NGINX_CONF = "include /etc/nginx/modules-enabled/*.conf;\r\nevents {}\r\n"
 
 

@@ -6,6 +6,7 @@ import pytest
 
 from tests.ctl import (
     DEBIAN,
+    ONE_CIPHER,
     ask,
     ciphers,
     codes,
@@ -22,7 +23,6 @@ from tests.ctl import (
 from tests.hello import HYBRID, offer_of
 
 OPENED = "/usr/lib/ssl/openssl.cnf"
-ONE_CIPHER = "ECDHE-RSA-AES256-GCM-SHA384"
 
 
 @pytest.fixture
